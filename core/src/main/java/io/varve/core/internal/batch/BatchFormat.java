@@ -1,0 +1,32 @@
+package io.varve.core.internal.batch;
+
+/**
+ * A batch as it lies in the commit log. Fixed-width numbers are little-endian.
+ *
+ * <pre>
+ * batch     = baseTimestamp:8 commitTimeMillis:8 operation*
+ * operation = flags:1 (timestamp:8 | step:4) family:varint [ttlMillis:varint]
+ *             rowLength:varint keyLength:varint key tailLength:varint tail
+ * </pre>
+ *
+ * An operation has its own timestamp, or takes {@code baseTimestamp + step}. So a commit fills in the first 16 bytes
+ * and nothing else. The tail is a put's value, or the end of a deleted range without the row. The key of a versioned
+ * operation lacks its version, which the reader adds once the timestamp is known.
+ */
+final class BatchFormat {
+    static final int BASE_TIMESTAMP_OFFSET = 0;
+    static final int COMMIT_TIME_OFFSET = 8;
+    static final int HEADER_BYTES = 16;
+
+    static final int PUT = 0;
+    static final int DELETE = 1;
+    static final int DELETE_RANGE = 2;
+    static final int ACTION_MASK = 3;
+
+    static final int OWN_TIMESTAMP = 4;
+    static final int HAS_TTL = 8;
+    static final int VERSIONED = 16;
+    static final int KNOWN_FLAGS = 31;
+
+    private BatchFormat() {}
+}

@@ -1,0 +1,126 @@
+package io.varve.core.internal.batch;
+
+import static io.varve.core.internal.batch.BatchFormat.ACTION_MASK;
+import static io.varve.core.internal.batch.BatchFormat.DELETE;
+import static io.varve.core.internal.batch.BatchFormat.DELETE_RANGE;
+import static io.varve.core.internal.batch.BatchFormat.HAS_TTL;
+import static io.varve.core.internal.batch.BatchFormat.KNOWN_FLAGS;
+import static io.varve.core.internal.batch.BatchFormat.OWN_TIMESTAMP;
+import static io.varve.core.internal.batch.BatchFormat.PUT;
+import static io.varve.core.internal.batch.BatchFormat.VERSIONED;
+
+import io.varve.core.internal.bytes.ByteReader;
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
+import io.varve.core.internal.entry.Deletion;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.Keys;
+import io.varve.core.internal.entry.Kind;
+import io.varve.core.internal.entry.Limits;
+
+/**
+ * Decodes a batch for a commit and for replay alike. Reusable; what it returns lasts until the next call of
+ * {@link #next}. Bytes that no writer could have produced throw {@link MalformedException}.
+ */
+public final class BatchReader {
+    private final ByteReader in = new ByteReader();
+    private final ByteWriter key = new ByteWriter();
+    private final ByteWriter rangeEnd = new ByteWriter();
+    private final Entry entry = new Entry();
+    private long baseTimestamp;
+    private long commitTimeMillis;
+    private int operationOffset;
+    private int flags;
+    private int family;
+
+    public BatchReader wrap(byte[] batch, int offset, int length) {
+        in.wrap(batch, offset, length);
+        baseTimestamp = in.getLong();
+        commitTimeMillis = in.getLong();
+        return this;
+    }
+
+    public boolean next() {
+        if (in.remaining() == 0) {
+            return false;
+        }
+        operationOffset = in.position();
+        flags = in.getByte();
+        long timestamp = hasAssignedTimestamp() ? baseTimestamp + in.getInt() : in.getLong();
+        family = in.getSize();
+        long ttlMillis = (flags & HAS_TTL) != 0 ? in.getVarint() : 0;
+        require((flags & ~KNOWN_FLAGS) == 0, "flags");
+        require(timestamp != Deletion.NO_TIMESTAMP, "timestamp");
+        require(ttlMillis >= 0 && ttlMillis <= Limits.TTL_MILLIS, "TTL");
+        readKey(timestamp);
+
+        int tailLength = in.getSize();
+        int tailOffset = in.skip(tailLength);
+        switch (flags & ACTION_MASK) {
+            case PUT -> {
+                require(tailLength <= Limits.VALUE_BYTES, "value length");
+                entry.set(Kind.CELL, timestamp, ttlMillis, ttlMillis > 0 ? commitTimeMillis + ttlMillis : Entry.NEVER)
+                        .setValue(in.array(), tailOffset, tailLength);
+            }
+            case DELETE -> entry.set(Kind.TOMBSTONE, timestamp, 0, commitTimeMillis);
+            case DELETE_RANGE -> {
+                entry.set(Kind.TOMBSTONE, timestamp, 0, commitTimeMillis);
+                rangeEnd.clear().put(key.array(), 0, entry.rowLength()).put(in.array(), tailOffset, tailLength);
+                require(rangeEnd.length() <= Limits.KEY_BYTES, "key length");
+                require(Bytes.compare(key.array(), key.length(), rangeEnd.array(), rangeEnd.length()) < 0, "range");
+            }
+            default -> require(false, "action");
+        }
+        return true;
+    }
+
+    public int family() {
+        return family;
+    }
+
+    /** The cell or tombstone. For a range deletion, a tombstone at the start of the range. */
+    public Entry entry() {
+        return entry;
+    }
+
+    public boolean isRangeDeletion() {
+        return (flags & ACTION_MASK) == DELETE_RANGE;
+    }
+
+    /** The key just past a deleted range. */
+    public ByteWriter rangeEnd() {
+        return rangeEnd;
+    }
+
+    public boolean hasAssignedTimestamp() {
+        return (flags & OWN_TIMESTAMP) == 0;
+    }
+
+    public boolean isVersioned() {
+        return (flags & VERSIONED) != 0;
+    }
+
+    /** Where the current operation's step lies in the batch. */
+    int stepOffset() {
+        return operationOffset + 1;
+    }
+
+    private void readKey(long timestamp) {
+        int rowLength = in.getSize();
+        int keyLength = in.getSize();
+        require(rowLength > 0 && rowLength < keyLength, "row length");
+        require(keyLength <= Limits.KEY_BYTES - Keys.VERSION_BYTES, "key length");
+        key.clear().put(in.array(), in.skip(keyLength), keyLength);
+        if (isVersioned()) {
+            Keys.appendVersion(key, timestamp);
+        }
+        entry.setKey(key.array(), key.length(), rowLength);
+    }
+
+    private static void require(boolean possible, String field) {
+        if (!possible) {
+            throw new MalformedException("an operation of a batch has an impossible " + field);
+        }
+    }
+}

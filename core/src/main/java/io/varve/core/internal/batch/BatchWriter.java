@@ -1,0 +1,159 @@
+package io.varve.core.internal.batch;
+
+import static io.varve.core.internal.batch.BatchFormat.BASE_TIMESTAMP_OFFSET;
+import static io.varve.core.internal.batch.BatchFormat.COMMIT_TIME_OFFSET;
+import static io.varve.core.internal.batch.BatchFormat.DELETE;
+import static io.varve.core.internal.batch.BatchFormat.DELETE_RANGE;
+import static io.varve.core.internal.batch.BatchFormat.HAS_TTL;
+import static io.varve.core.internal.batch.BatchFormat.HEADER_BYTES;
+import static io.varve.core.internal.batch.BatchFormat.OWN_TIMESTAMP;
+import static io.varve.core.internal.batch.BatchFormat.PUT;
+import static io.varve.core.internal.batch.BatchFormat.VERSIONED;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Deletion;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Keys;
+import io.varve.core.internal.entry.Limits;
+import io.varve.error.InvalidInputException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.agrona.collections.IntArrayList;
+import org.agrona.collections.LongArrayList;
+
+/** Encodes a batch, once. Reusable, by one thread at a time. An operation that is refused leaves it unchanged. */
+public final class BatchWriter {
+    /** In place of a timestamp: the commit assigns one. */
+    public static final long ASSIGNED = Deletion.NO_TIMESTAMP;
+
+    private static final int MAX_OPERATION_OVERHEAD_BYTES = 32;
+
+    private final ByteWriter bytes = new ByteWriter(256);
+    private final IntArrayList families = new IntArrayList();
+    private final LongArrayList assignedRowHashes = new LongArrayList();
+    private int previousFamily;
+    private int previousKeyOffset;
+    private int previousKeyLength;
+    private int previousRowLength;
+    /** While keys only ascend, no two operations touch one cell, and all can share a timestamp unexamined. */
+    private boolean mayOverlap;
+
+    public BatchWriter() {
+        clear();
+    }
+
+    public void clear() {
+        bytes.clear().extend(HEADER_BYTES);
+        families.clear();
+        assignedRowHashes.clear();
+        mayOverlap = false;
+    }
+
+    /** Adds a cell. Its key is a column, without a version. */
+    public void put(Target target, long timestamp, long ttlMillis, byte[] value, int valueLength) {
+        begin(PUT, target, timestamp, ttlMillis, valueLength);
+        bytes.put(value, 0, valueLength);
+    }
+
+    /** Adds a tombstone: for the column or, in a family with versions, for its version at the timestamp. */
+    public void delete(Target target, long timestamp) {
+        begin(DELETE, target, timestamp, 0, 0);
+    }
+
+    /** Adds the deletion of a range within one row. */
+    public void deleteRange(int family, KeyRange range, long timestamp) {
+        assert range.rowLength() > 0 && !range.isEmpty();
+        var start = new Target().start(family, false);
+        start.key().put(range.from());
+        start.rowLength(range.rowLength());
+        byte[] end = Objects.requireNonNull(range.to());
+        int tailLength = end.length - range.rowLength();
+        begin(DELETE_RANGE, start, timestamp, 0, tailLength);
+        bytes.put(end, range.rowLength(), tailLength);
+    }
+
+    public boolean isEmpty() {
+        return bytes.length() == HEADER_BYTES;
+    }
+
+    /** The ids of the families written to, each once. */
+    public IntArrayList families() {
+        return families;
+    }
+
+    /** The hashes of the rows that take an assigned timestamp, perhaps with repeats. */
+    public LongArrayList assignedRowHashes() {
+        return assignedRowHashes;
+    }
+
+    /** Gives each operation the step that keeps program order, and returns the highest step. */
+    public int orderOperations() {
+        return mayOverlap ? ProgramOrder.assignSteps(bytes.array(), bytes.length()) : 0;
+    }
+
+    public void stamp(long baseTimestamp, long commitTimeMillis) {
+        Bytes.putLong(bytes.array(), BASE_TIMESTAMP_OFFSET, baseTimestamp);
+        Bytes.putLong(bytes.array(), COMMIT_TIME_OFFSET, commitTimeMillis);
+    }
+
+    public byte[] array() {
+        return bytes.array();
+    }
+
+    public int length() {
+        return bytes.length();
+    }
+
+    private void begin(int action, Target target, long timestamp, long ttlMillis, int tailLength) {
+        ByteWriter key = target.key();
+        if ((long) bytes.length() + MAX_OPERATION_OVERHEAD_BYTES + key.length() + tailLength > Limits.BATCH_BYTES) {
+            throw new InvalidInputException(
+                    "the batch would pass its limit of " + Limits.BATCH_BYTES + " bytes; commit it in smaller parts");
+        }
+        int flags = action | (ttlMillis > 0 ? HAS_TTL : 0) | (target.versioned() ? VERSIONED : 0);
+        if (timestamp == ASSIGNED) {
+            bytes.putByte(flags).putInt(0);
+        } else {
+            bytes.putByte(flags | OWN_TIMESTAMP).putLong(timestamp);
+        }
+        bytes.putVarint(target.family());
+        if (ttlMillis > 0) {
+            bytes.putVarint(ttlMillis);
+        }
+        bytes.putVarint(target.rowLength()).putVarint(key.length());
+        if (timestamp == ASSIGNED) {
+            noteAssigned(target, action == DELETE_RANGE);
+        }
+        bytes.put(key.array(), 0, key.length()).putVarint(tailLength);
+        if (!families.containsInt(target.family())) {
+            families.addInt(target.family());
+        }
+    }
+
+    /** Called just before the key is appended. */
+    private void noteAssigned(Target target, boolean isRange) {
+        ByteWriter key = target.key();
+        boolean sameRow = false;
+        if (!assignedRowHashes.isEmpty()) {
+            int order = target.family() != previousFamily
+                    ? Integer.compare(target.family(), previousFamily)
+                    : compareWithPrevious(key.array(), key.length(), previousKeyLength);
+            mayOverlap |= order <= 0;
+            sameRow = compareWithPrevious(key.array(), target.rowLength(), previousRowLength) == 0;
+        }
+        if (!sameRow) {
+            assignedRowHashes.addLong(Keys.rowHash(key.array(), target.rowLength()));
+        }
+        // Any later key may fall in a range, so none counts as ascending from one.
+        previousFamily = isRange ? Integer.MAX_VALUE : target.family();
+        previousKeyOffset = bytes.length();
+        previousKeyLength = key.length();
+        previousRowLength = target.rowLength();
+    }
+
+    private int compareWithPrevious(byte[] key, int length, int previousLength) {
+        return Arrays.compareUnsigned(
+                key, 0, length, bytes.array(), previousKeyOffset, previousKeyOffset + previousLength);
+    }
+}

@@ -1,0 +1,100 @@
+package io.varve.core.internal.bytes;
+
+import java.util.Arrays;
+
+/** A reusable reader over part of an array. Reading past that part throws {@link MalformedException}. */
+public final class ByteReader {
+    private byte[] bytes = Bytes.EMPTY;
+    private int position;
+    private int end;
+
+    public ByteReader wrap(byte[] source) {
+        return wrap(source, 0, source.length);
+    }
+
+    public ByteReader wrap(byte[] source, int offset, int length) {
+        bytes = source;
+        position = offset;
+        end = offset + length;
+        return this;
+    }
+
+    public byte[] array() {
+        return bytes;
+    }
+
+    /** The offset in {@link #array} of the next byte. */
+    public int position() {
+        return position;
+    }
+
+    public int remaining() {
+        return end - position;
+    }
+
+    /** Passes over {@code count} bytes, and returns their offset in {@link #array}. */
+    public int skip(int count) {
+        if (count < 0 || count > end - position) {
+            throw new MalformedException("a field of " + count + " bytes overruns the " + remaining() + " that remain");
+        }
+        position += count;
+        return position - count;
+    }
+
+    /** One byte, from 0 to 255. */
+    public int getByte() {
+        return bytes[skip(1)] & 0xff;
+    }
+
+    public int getInt() {
+        return Bytes.getInt(bytes, skip(Integer.BYTES));
+    }
+
+    public long getLong() {
+        return Bytes.getLong(bytes, skip(Long.BYTES));
+    }
+
+    public int getIntBigEndian() {
+        return Integer.reverseBytes(getInt());
+    }
+
+    public long getLongBigEndian() {
+        return Long.reverseBytes(getLong());
+    }
+
+    public long getVarint() {
+        long value = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            int next = getByte();
+            value |= (long) (next & 0x7f) << shift;
+            if (next < 0x80) {
+                return value;
+            }
+        }
+        throw new MalformedException("a varint is longer than 10 bytes");
+    }
+
+    public long getSignedVarint() {
+        long zigzag = getVarint();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    /** A varint that must be a non-negative {@code int}, such as a length or a count. */
+    public int getSize() {
+        long size = getVarint();
+        if (size < 0 || size > Integer.MAX_VALUE) {
+            throw new MalformedException("a size of " + Long.toUnsignedString(size) + " is impossible");
+        }
+        return (int) size;
+    }
+
+    /** A copy of the next {@code count} bytes. */
+    public byte[] get(int count) {
+        int offset = skip(count);
+        return Arrays.copyOfRange(bytes, offset, offset + count);
+    }
+
+    public byte[] getSized() {
+        return get(getSize());
+    }
+}

@@ -1,0 +1,139 @@
+package io.varve.core.internal.entry;
+
+import io.varve.core.internal.bytes.Bytes;
+import java.util.HexFormat;
+
+/**
+ * A flyweight over one cell, tombstone or boundary. Its owner points it at bytes that the owner keeps; everyone else
+ * only reads it, and only until the owner moves on. {@link EntryCopy} keeps one for longer.
+ */
+public final class Entry {
+    /** The deletion time of a cell without a TTL. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private byte[] key = Bytes.EMPTY;
+    private int keyLength;
+    private int rowLength;
+    private Kind kind = Kind.CELL;
+    private long timestamp;
+    private long ttlMillis;
+    private long deletionTimeMillis;
+    private byte[] value = Bytes.EMPTY;
+    private int valueOffset;
+    private int valueLength;
+    private final Deletion below = new Deletion();
+    private final Deletion above = new Deletion();
+
+    /** The key is the first {@link #keyLength} bytes of this array, and the row its first {@link #rowLength}. */
+    public byte[] key() {
+        return key;
+    }
+
+    public int keyLength() {
+        return keyLength;
+    }
+
+    public int rowLength() {
+        return rowLength;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public boolean isBoundary() {
+        return kind == Kind.BOUNDARY;
+    }
+
+    /** Not defined for a boundary. Nor are the TTL and the deletion time. */
+    public long timestamp() {
+        return timestamp;
+    }
+
+    /** Zero for a plain cell and for a tombstone. */
+    public long ttlMillis() {
+        return ttlMillis;
+    }
+
+    /** When a cell expires or a tombstone was written, or {@link #NEVER}. The grace period runs from here. */
+    public long deletionTimeMillis() {
+        return deletionTimeMillis;
+    }
+
+    public boolean isLive(long nowMillis) {
+        return kind == Kind.CELL && nowMillis < deletionTimeMillis;
+    }
+
+    public byte[] value() {
+        return value;
+    }
+
+    public int valueOffset() {
+        return valueOffset;
+    }
+
+    /** Zero unless the kind is {@link Kind#CELL}. */
+    public int valueLength() {
+        return valueLength;
+    }
+
+    /** For a boundary, the deletion in force just below its key. */
+    public Deletion below() {
+        return below;
+    }
+
+    /** For a boundary, the deletion in force from its key on. */
+    public Deletion above() {
+        return above;
+    }
+
+    public Entry setKey(byte[] bytes, int length, int newRowLength) {
+        key = bytes;
+        keyLength = length;
+        rowLength = newRowLength;
+        return this;
+    }
+
+    /** Makes this a cell or a tombstone, with an empty value. */
+    public Entry set(Kind newKind, long newTimestamp, long newTtlMillis, long newDeletionTimeMillis) {
+        kind = newKind;
+        timestamp = newTimestamp;
+        ttlMillis = newTtlMillis;
+        deletionTimeMillis = newDeletionTimeMillis;
+        valueOffset = 0;
+        valueLength = 0;
+        return this;
+    }
+
+    public Entry setValue(byte[] bytes, int offset, int length) {
+        value = bytes;
+        valueOffset = offset;
+        valueLength = length;
+        return this;
+    }
+
+    /** Makes this a boundary between copies of the two deletions, neither of which may be this entry's own. */
+    public Entry setBoundary(Deletion newBelow, Deletion newAbove) {
+        below.set(newBelow);
+        above.set(newAbove);
+        return set(Kind.BOUNDARY, Deletion.NO_TIMESTAMP, 0, NEVER);
+    }
+
+    /** The order of entries: by key, and at one key a boundary first. */
+    public static int comparePositions(Entry a, Entry b) {
+        int order = Bytes.compare(a.key, a.keyLength, b.key, b.keyLength);
+        return order != 0 ? order : Boolean.compare(b.isBoundary(), a.isBoundary());
+    }
+
+    @Override
+    public String toString() {
+        HexFormat hex = HexFormat.of();
+        String position = hex.formatHex(key, 0, rowLength) + ":" + hex.formatHex(key, rowLength, keyLength);
+        if (isBoundary()) {
+            return position + " " + below + " -> " + above;
+        }
+        String lifetime = deletionTimeMillis == NEVER ? "" : " ttl=" + ttlMillis + " dead=" + deletionTimeMillis;
+        return position + " " + kind + "@" + timestamp + lifetime + " "
+                + hex.formatHex(value, valueOffset, valueOffset + valueLength);
+    }
+}

@@ -1,0 +1,21 @@
+package io.varve.core.internal.entry;
+
+/**
+ * A stream of entries in key order, or its exact reverse. One thread at a time. It owns nothing that needs closing:
+ * whoever uses it keeps its source pinned.
+ *
+ * <p>A stream is complete in itself. It holds the cells with {@code from <= key < to}, at most one for a key, and the
+ * deletions clipped to that range: one in force at {@code from} is opened by a boundary there, and one in force just
+ * below {@code to} is closed by a boundary there. So no deletion is in force before the first entry or after the last,
+ * and none leaves its row. A deletion may close and reopen at one key, as it does where two files meet.
+ */
+public interface EntryCursor {
+    /** Starts a new stream, before its first entry. May be called at any time. An empty range has no entries. */
+    void seek(KeyRange range, boolean reversed);
+
+    /** Moves to the next entry. False means the end, never a fault, and is repeated until the next seek. */
+    boolean next();
+
+    /** The current entry, borrowed until the next call of {@link #next} or {@link #seek}. */
+    Entry entry();
+}

@@ -1,0 +1,76 @@
+package io.varve.core.internal.entry;
+
+import io.varve.core.internal.bytes.Bytes;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** The keys from {@link #from}, included, up to {@link #to}, excluded. Nobody changes the arrays. */
+public final class KeyRange {
+    public static final KeyRange ALL = new KeyRange(Bytes.EMPTY, null, 0);
+
+    private final byte[] from;
+    private final byte @Nullable [] to;
+    private final int rowLength;
+
+    private KeyRange(byte[] from, byte @Nullable [] to, int rowLength) {
+        this.from = from;
+        this.to = to;
+        this.rowLength = rowLength;
+    }
+
+    public static KeyRange of(byte[] from, byte @Nullable [] to) {
+        return new KeyRange(from, to, 0);
+    }
+
+    /** A range whose bounds both start with one row, which lets a source consult its filters. */
+    public static KeyRange inRow(byte[] from, byte[] to, int rowLength) {
+        assert Bytes.equal(from, rowLength, to, rowLength);
+        return new KeyRange(from, to, rowLength);
+    }
+
+    /** All of the row that {@code key} starts with. */
+    public static KeyRange row(byte[] key, int rowLength) {
+        return inRow(Keys.rowStart(key, rowLength), Keys.rowEnd(key, rowLength), rowLength);
+    }
+
+    public byte[] from() {
+        return from;
+    }
+
+    /** Null if the range has no upper bound. */
+    public byte @Nullable [] to() {
+        return to;
+    }
+
+    /** The length of the row that holds the whole range, or 0 if it may span rows. */
+    public int rowLength() {
+        return rowLength;
+    }
+
+    public boolean isEmpty() {
+        return endsAtOrBefore(from, from.length);
+    }
+
+    public boolean startsAfter(byte[] key, int length) {
+        return Bytes.compare(from, from.length, key, length) > 0;
+    }
+
+    public boolean endsAtOrBefore(byte[] key, int length) {
+        return to != null && Bytes.compare(to, to.length, key, length) <= 0;
+    }
+
+    /** The keys in both ranges. The result may be empty. */
+    public KeyRange intersect(KeyRange other) {
+        byte[] low = Arrays.compareUnsigned(from, other.from) >= 0 ? from : other.from;
+        byte[] high = to == null || other.endsAtOrBefore(to, to.length) ? other.to : to;
+        boolean empty = high != null && Arrays.compareUnsigned(low, high) >= 0;
+        return empty ? of(low, low) : new KeyRange(low, high, Math.max(rowLength, other.rowLength));
+    }
+
+    @Override
+    public String toString() {
+        HexFormat hex = HexFormat.of();
+        return "[" + hex.formatHex(from) + ", " + (to == null ? "end" : hex.formatHex(to)) + ")";
+    }
+}

@@ -1,0 +1,22 @@
+package io.varve.core.internal.entry;
+
+/** The largest things that a store accepts. Readers of files treat anything larger as damage. */
+public final class Limits {
+    /** A row key or a column name, before it is encoded. */
+    public static final int NAME_BYTES = 65_535;
+
+    /** A whole encoded key. Escaping can double a row key and a name, and tokens and versions add a little. */
+    public static final int KEY_BYTES = 4 * NAME_BYTES + 4096;
+
+    public static final int VALUE_BYTES = 16 << 20;
+
+    /** An encoded batch: room for the largest value with its key, and more. */
+    public static final int BATCH_BYTES = 32 << 20;
+
+    /** Twenty years of 365 days. */
+    public static final long TTL_MILLIS = 630_720_000_000L;
+
+    public static final int VERSIONS = 100_000;
+
+    private Limits() {}
+}

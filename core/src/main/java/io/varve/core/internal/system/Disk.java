@@ -1,0 +1,91 @@
+package io.varve.core.internal.system;
+
+import io.varve.error.StorageException;
+import io.varve.error.StoreInUseException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The seam for files. Every call may come from any thread, ignores interrupts, and fails with a
+ * {@link StorageException} that names the file.
+ *
+ * <p>A power cut may undo any part of what was written to a file since it was synced, and any creation, renaming or
+ * deletion in a directory since the directory was synced.
+ */
+public interface Disk {
+    /** Creates a file, or empties one that exists. */
+    Output create(Path file);
+
+    /** Maps the whole of a file for reading. It holds no descriptor. */
+    Mapping map(Path file);
+
+    /** Maps the whole of a file, whose space must have been allocated by writing it. */
+    WritableMapping mapWritable(Path file);
+
+    /** Makes a file durable as it stands, whoever wrote it. */
+    void syncFile(Path file);
+
+    void syncDirectory(Path directory);
+
+    /** Creates a directory whose parent exists, unless it is there already. */
+    void createDirectory(Path directory);
+
+    /** Renames a file within its directory, atomically, replacing any other of that name. */
+    void rename(Path from, Path to);
+
+    /** Gives an immutable file a second name. False if the file system cannot, as across devices. */
+    boolean link(Path existing, Path link);
+
+    /** Deletes a file or an empty directory, if it exists. */
+    void delete(Path path);
+
+    boolean exists(Path path);
+
+    boolean isDirectory(Path path);
+
+    /** The names in a directory, sorted. */
+    List<String> list(Path directory);
+
+    /** The space left on the device that holds a directory. */
+    long freeBytes(Path directory);
+
+    /**
+     * Locks a directory until the lock is closed or the process ends. Its files' names start with {@code LOCK}.
+     *
+     * @param shared whether other processes may hold a shared lock too. A shared lock creates no file.
+     * @throws StoreInUseException if it is held
+     */
+    Handle lock(Path directory, boolean shared);
+
+    /** Something to give back. Closing it never throws, and a second close does nothing. */
+    interface Handle extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** A file written from start to end, without buffering. */
+    interface Output extends Handle {
+        void write(byte[] source, int offset, int length);
+
+        void sync();
+    }
+
+    /**
+     * A mapped file. Bytes leave it by bulk copy only: an I/O error under a checksum or a decompressor would kill the
+     * JVM. Threads may share it, and its owner ensures that none uses it during or after {@link #close}.
+     */
+    interface Mapping extends Handle {
+        long size();
+
+        /** Copies bytes out. If the device fails they may be wrong, so the caller verifies a checksum. */
+        void read(long position, byte[] target, int offset, int length);
+    }
+
+    /** A mapping whose writes survive the process at once, and a power cut when synced. */
+    interface WritableMapping extends Mapping {
+        void write(long position, byte[] source, int offset, int length);
+
+        /** Makes a range durable. May run beside writes to other ranges. */
+        void sync(long position, int length);
+    }
+}

@@ -1,0 +1,105 @@
+package io.varve.core.internal.system;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Real threads, started when first needed. They are daemons: a store that was never closed recovers from its log. */
+public final class ThreadScheduler implements Scheduler {
+    private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
+    private final Map<Lane, ExecutorService> lanes = new EnumMap<>(Lane.class);
+    private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor(named("tick"));
+    private final Object progress = new Object();
+
+    /** Makes a scheduler that runs up to {@code parallelism} flushes, and as many compactions, at once. */
+    public ThreadScheduler(int parallelism) {
+        // A store may sync its log while it prepares the next segment.
+        lanes.put(Lane.LOG, Executors.newFixedThreadPool(2 * parallelism, named("log")));
+        lanes.put(Lane.FLUSH, Executors.newFixedThreadPool(parallelism, named("flush")));
+        lanes.put(Lane.COMPACTION, Executors.newFixedThreadPool(parallelism, named("compaction")));
+        lanes.put(Lane.CALLBACK, Executors.newSingleThreadExecutor(named("callback")));
+    }
+
+    @Override
+    public void execute(Lane lane, Runnable task) {
+        Objects.requireNonNull(lanes.get(lane)).execute(() -> {
+            try {
+                task.run();
+            } finally {
+                signal();
+            }
+        });
+    }
+
+    @Override
+    public Disk.Handle onTick(Runnable tick) {
+        Future<?> ticking = ticker.scheduleWithFixedDelay(tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        return () -> ticking.cancel(false);
+    }
+
+    @Override
+    public boolean await(BooleanSupplier condition) {
+        synchronized (progress) {
+            try {
+                while (!condition.getAsBoolean()) {
+                    progress.wait();
+                }
+                return true;
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return false;
+            }
+        }
+    }
+
+    @Override
+    public void signal() {
+        synchronized (progress) {
+            progress.notifyAll();
+        }
+    }
+
+    @Override
+    public void pause(long nanos) {
+        LockSupport.parkNanos(nanos);
+    }
+
+    @Override
+    public void close() {
+        ticker.shutdown();
+        lanes.values().forEach(ExecutorService::shutdown);
+        boolean interrupted = false;
+        for (Thread thread : threads) {
+            // A callback may close the store, and cannot wait for its own end.
+            while (thread != Thread.currentThread() && thread.isAlive()) {
+                try {
+                    thread.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private ThreadFactory named(String job) {
+        return task -> {
+            var thread = new Thread(task, "varve-" + job);
+            thread.setDaemon(true);
+            threads.add(thread);
+            return thread;
+        };
+    }
+}

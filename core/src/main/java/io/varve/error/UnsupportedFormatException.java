@@ -1,0 +1,10 @@
+package io.varve.error;
+
+/** An intact file was written by a newer version of Varve. */
+public final class UnsupportedFormatException extends VarveException {
+    private static final long serialVersionUID = 1;
+
+    public UnsupportedFormatException(String message) {
+        super(message);
+    }
+}

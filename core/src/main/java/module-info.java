@@ -1,0 +1,36 @@
+import org.jspecify.annotations.NullMarked;
+
+/** What every other module stands on. Only the exceptions are public. */
+@NullMarked
+module io.varve.core {
+    requires static transitive org.jspecify;
+    requires transitive org.agrona.core;
+    requires org.lz4.java;
+    requires jdk.unsupported;
+
+    exports io.varve.error;
+    exports io.varve.core.internal.batch to
+            io.varve,
+            io.varve.commitlog,
+            io.varve.memtable,
+            io.varve.sstable,
+            io.varve.compaction;
+    exports io.varve.core.internal.bytes to
+            io.varve,
+            io.varve.commitlog,
+            io.varve.memtable,
+            io.varve.sstable,
+            io.varve.compaction;
+    exports io.varve.core.internal.entry to
+            io.varve,
+            io.varve.commitlog,
+            io.varve.memtable,
+            io.varve.sstable,
+            io.varve.compaction;
+    exports io.varve.core.internal.system to
+            io.varve,
+            io.varve.commitlog,
+            io.varve.memtable,
+            io.varve.sstable,
+            io.varve.compaction;
+}

@@ -1,0 +1,35 @@
+package io.varve.core.internal.entry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.testkit.ModelCursor;
+import io.varve.testkit.Write;
+import java.util.List;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+class MergeCursorProperties {
+    @Property(tries = 500, seed = "1")
+    void mergingSourcesEqualsOneSourceWithAllTheirWrites(
+            @ForAll("sources") List<List<Write>> sources, @ForAll("ranges") List<KeyRange> ranges) {
+        var merge = new MergeCursor(
+                sources.stream().map(writes -> new ModelCursor(writes, true)).toList());
+        var model = new ModelCursor(sources.stream().flatMap(List::stream).toList(), false);
+        for (KeyRange range : ranges) {
+            assertThat(ModelCursor.read(merge, range, false)).isEqualTo(ModelCursor.read(model, range, false));
+            assertThat(ModelCursor.read(merge, range, true)).isEqualTo(ModelCursor.read(model, range, true));
+        }
+    }
+
+    @Provide
+    Arbitrary<List<List<Write>>> sources() {
+        return Write.any().list().ofMaxSize(25).list().ofMaxSize(5);
+    }
+
+    @Provide
+    Arbitrary<List<KeyRange>> ranges() {
+        return Write.anyRange().list().ofSize(3);
+    }
+}
