@@ -5,8 +5,8 @@ public final class Limits {
     /** A row key or a column name, before it is encoded. */
     public static final int NAME_BYTES = 65_535;
 
-    /** A whole encoded key. Escaping can double a row key and a name, and tokens and versions add a little. */
-    public static final int KEY_BYTES = 4 * NAME_BYTES + 4096;
+    /** A whole encoded key: a row, a super column and a name, each doubled by escaping, and a little more. */
+    public static final int KEY_BYTES = 6 * NAME_BYTES + 8192;
 
     public static final int VALUE_BYTES = 16 << 20;
 
