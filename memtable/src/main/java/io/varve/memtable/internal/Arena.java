@@ -1,0 +1,128 @@
+package io.varve.memtable.internal;
+
+import io.varve.core.internal.system.NativeMemory;
+import io.varve.error.StorageException;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import org.agrona.BitUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Native memory that one thread hands out, any thread reads, and all of which is freed at once.
+ *
+ * <p>A reference is an {@code int}: a chunk's number, from 1, above 15 bits of offset in units of 8 bytes. A new chunk
+ * is an eighth of what is already there, so the unused part is a small share of any arena.
+ */
+final class Arena {
+    /** No reference. */
+    static final int NIL = 0;
+
+    private static final int OFFSET_BITS = 15;
+    private static final int MIN_CHUNK_BYTES = 2 << 10;
+    private static final int MAX_CHUNK_BYTES = Long.BYTES << OFFSET_BITS;
+    private static final int MAX_CHUNKS = 1 << (Integer.SIZE - OFFSET_BITS);
+
+    private final LongConsumer allocated;
+    private volatile UnsafeBuffer[] chunks = new UnsafeBuffer[8];
+    private volatile long allocatedBytes;
+    private int lastChunk;
+    private int nextReference;
+    private int roomBytes;
+
+    Arena(LongConsumer allocated) {
+        this.allocated = allocated;
+    }
+
+    /** Returns a reference to bytes that are aligned to 8 and not zeroed. */
+    int allocate(int bytes) {
+        int size = BitUtil.align(bytes, Long.BYTES);
+        if (size > roomBytes) {
+            int chunkBytes = (int) Math.min(Math.max(allocatedBytes / 8, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES);
+            if (size > chunkBytes / 8) {
+                return addChunk(size);
+            }
+            nextReference = addChunk(chunkBytes);
+            roomBytes = chunkBytes;
+        }
+        int reference = nextReference;
+        nextReference += size / Long.BYTES;
+        roomBytes -= size;
+        return reference;
+    }
+
+    /** A zeroed buffer of its own, which is freed with the rest. */
+    UnsafeBuffer allocateTable(int bytes) {
+        UnsafeBuffer table = chunk(addChunk(bytes));
+        table.setMemory(0, bytes, (byte) 0);
+        return table;
+    }
+
+    long allocatedBytes() {
+        return allocatedBytes;
+    }
+
+    /** Afterwards, every access fails its bounds check. */
+    void free() {
+        for (int number = 1; number <= lastChunk; number++) {
+            NativeMemory.free(chunks[number]);
+        }
+    }
+
+    UnsafeBuffer chunk(int reference) {
+        return chunks[reference >>> OFFSET_BITS];
+    }
+
+    /** Where a reference points in its {@link #chunk}. */
+    static int offset(int reference) {
+        return (reference & ((1 << OFFSET_BITS) - 1)) * Long.BYTES;
+    }
+
+    int getInt(int reference, int field) {
+        return chunk(reference).getInt(offset(reference) + field);
+    }
+
+    void putInt(int reference, int field, int value) {
+        chunk(reference).putInt(offset(reference) + field, value);
+    }
+
+    long getLong(int reference, int field) {
+        return chunk(reference).getLong(offset(reference) + field);
+    }
+
+    void putLong(int reference, int field, long value) {
+        chunk(reference).putLong(offset(reference) + field, value);
+    }
+
+    int acquireInt(int reference, int field) {
+        return chunk(reference).getIntVolatile(offset(reference) + field);
+    }
+
+    /** Whoever acquires this value also sees all that was written before it. */
+    void releaseInt(int reference, int field, int value) {
+        chunk(reference).putIntOrdered(offset(reference) + field, value);
+    }
+
+    long acquireLong(int reference, int field) {
+        return chunk(reference).getLongVolatile(offset(reference) + field);
+    }
+
+    void releaseLong(int reference, int field, long value) {
+        chunk(reference).putLongOrdered(offset(reference) + field, value);
+    }
+
+    private int addChunk(int bytes) {
+        int number = lastChunk + 1;
+        if (number == MAX_CHUNKS) {
+            throw new StorageException("a memtable cannot grow past " + allocatedBytes + " bytes", null);
+        }
+        if (number == chunks.length) {
+            chunks = Arrays.copyOf(chunks, 2 * number);
+        }
+        chunks[number] = NativeMemory.allocate(bytes);
+        lastChunk = number;
+        long total = allocatedBytes + bytes;
+        allocatedBytes = total;
+        allocated.accept(bytes);
+        return number << OFFSET_BITS;
+    }
+}

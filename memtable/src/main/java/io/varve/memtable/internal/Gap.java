@@ -1,0 +1,88 @@
+package io.varve.memtable.internal;
+
+import io.varve.core.internal.bytes.Bytes;
+import java.nio.ByteOrder;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * How far one key lies above another, as an {@code int}: an offset-value code. Keys are read as digits of two bytes,
+ * padded with zeros.
+ *
+ * <pre>
+ * gap = (DIGITS - index of the first digit that differs):16  the greater key's digit there:16
+ * </pre>
+ *
+ * Take keys b and c, both above a. If {@code gap(a, b) < gap(a, c)}, then b is below c and
+ * {@code gap(b, c) == gap(a, c)}. So a search that knows its gap from a node, and finds each link's gap in the link,
+ * reads a key only when the two are equal. It never visits the nodes that it stops short of, and a prefix that many
+ * keys share costs it nothing.
+ */
+final class Gap {
+    /** The keys are equal. */
+    static final int NONE = 0;
+
+    /** Above every gap between keys. */
+    static final int ENDLESS = Integer.MAX_VALUE;
+
+    /** The keys differ, but only in padding or beyond the digits that a gap can name. */
+    private static final int SLIGHT = 1;
+
+    private static final int DIGITS = 0x7ffe;
+    private static final int DIGITS_PER_WORD = Long.BYTES / Short.BYTES;
+
+    private Gap() {}
+
+    /**
+     * The gap from a stored key up to {@code key}, or, if the stored key is the greater, the negative of the gap from
+     * {@code key} up to it. The stored key is padded with zeros to a multiple of 8 bytes.
+     *
+     * @param shared the gap that both keys have from a lower one, or {@link #ENDLESS} if none is known
+     */
+    static int measure(UnsafeBuffer chunk, int offset, int storedLength, byte[] key, int length, int shared) {
+        int start = Math.max(DIGITS - (shared >>> Short.SIZE), 0) / DIGITS_PER_WORD * Long.BYTES;
+        for (int at = start, end = Math.max(storedLength, length); at < end; at += Long.BYTES) {
+            long stored = at < storedLength ? chunk.getLong(offset + at, ByteOrder.BIG_ENDIAN) : 0;
+            long sought = word(key, length, at);
+            if (stored != sought) {
+                return Long.compareUnsigned(stored, sought) < 0
+                        ? between(stored, sought, at)
+                        : -between(sought, stored, at);
+            }
+        }
+        return Integer.signum(length - storedLength) * SLIGHT;
+    }
+
+    /** Whether a stored key, which is no shorter, starts with the first {@code length} bytes of {@code key}. */
+    static boolean isPrefix(byte[] key, int length, UnsafeBuffer chunk, int offset) {
+        for (int at = 0; at < length; at += Long.BYTES) {
+            long difference = chunk.getLong(offset + at, ByteOrder.BIG_ENDIAN) ^ word(key, length, at);
+            if (Long.numberOfLeadingZeros(difference) / Byte.SIZE < Math.min(length - at, Long.BYTES)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int between(long lowWord, long highWord, int at) {
+        int digitInWord = Long.numberOfLeadingZeros(lowWord ^ highWord) / Short.SIZE;
+        int index = at / Short.BYTES + digitInWord;
+        int digit = (int) ((highWord << (digitInWord * Short.SIZE)) >>> (Long.SIZE - Short.SIZE));
+        return index < DIGITS ? ((DIGITS - index) << Short.SIZE) | digit : SLIGHT;
+    }
+
+    /** Eight bytes of a key, big-endian and padded with zeros. */
+    private static long word(byte[] key, int length, int at) {
+        int count = length - at;
+        if (count >= Long.BYTES) {
+            return Long.reverseBytes(Bytes.getLong(key, at));
+        }
+        if (count > 0 && length >= Long.BYTES) {
+            return Long.reverseBytes(Bytes.getLong(key, length - Long.BYTES)) << ((Long.BYTES - count) * Byte.SIZE);
+        }
+        long word = 0;
+        for (int i = 0; i < count; i++) {
+            word |= (key[at + i] & 0xffL) << ((Long.BYTES - 1 - i) * Byte.SIZE);
+        }
+        return word;
+    }
+}

@@ -1,0 +1,113 @@
+package io.varve.memtable.internal;
+
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.Kind;
+import io.varve.core.internal.entry.Lookup;
+import io.varve.core.internal.system.RefCounted;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+
+/**
+ * A family's recent writes, sorted, in native memory.
+ *
+ * <p>One thread writes at a time, with sequences that never fall. Any number read beside it, without a lock, for as
+ * long as they hold a reference. A reader sees exactly the writes up to its sequence, provided that all of those
+ * returned before it began.
+ */
+public final class Memtable extends RefCounted {
+    private final Arena arena;
+    private final Cells cells;
+    private final RangeDeletions deletions;
+    // With one writer these need no atomic update, and a release costs no fence.
+    private final AtomicLong minTimestamp = new AtomicLong(Long.MAX_VALUE);
+    private final AtomicLong maxTimestamp = new AtomicLong(Long.MIN_VALUE);
+    private final AtomicLong minDeletionTimeMillis = new AtomicLong(Entry.NEVER);
+    private final AtomicLong cellCount = new AtomicLong();
+    private final AtomicLong tombstoneCount = new AtomicLong();
+    private volatile boolean freed;
+
+    /** Makes a memtable that allocates nothing until written to, and tells {@code allocated} of each allocation. */
+    public Memtable(LongConsumer allocated) {
+        arena = new Arena(allocated);
+        cells = new Cells(arena);
+        deletions = new RangeDeletions(arena);
+    }
+
+    /** Adds a copy of a cell or tombstone. */
+    public void put(Entry entry, long sequence) {
+        requireLive();
+        count(entry);
+        cells.put(entry, sequence);
+    }
+
+    /** Deletes from the key of {@code start}, a tombstone, up to a greater key in the same row, which is excluded. */
+    public void deleteRange(Entry start, byte[] end, int endLength, long sequence) {
+        requireLive();
+        count(start);
+        deletions.add(start, end, endLength, sequence);
+    }
+
+    /** Offers the winner at the key, and the deletion in force there. */
+    public void lookUp(Lookup lookup, long sequence) {
+        requireLive();
+        cells.lookUp(lookup, sequence);
+        deletions.lookUp(lookup, sequence);
+    }
+
+    /** A cursor that has yet to seek. It includes the cells that its own deletions cover. */
+    public EntryCursor cursor(long sequence) {
+        requireLive();
+        return new MemtableCursor(cells.cursor(sequence), deletions, sequence);
+    }
+
+    /** The sum of all allocations. Freeing does not change it. */
+    public long allocatedBytes() {
+        return arena.allocatedBytes();
+    }
+
+    /** Over all writes, deletions included. {@link Long#MAX_VALUE} if there are none. */
+    public long minTimestamp() {
+        return minTimestamp.get();
+    }
+
+    /** Over all writes, deletions included. {@link Long#MIN_VALUE} if there are none. */
+    public long maxTimestamp() {
+        return maxTimestamp.get();
+    }
+
+    /** The earliest expiry or deletion time, or {@link Entry#NEVER}. */
+    public long minDeletionTimeMillis() {
+        return minDeletionTimeMillis.get();
+    }
+
+    /** How many cells were written, whether or not they won. */
+    public long cellCount() {
+        return cellCount.get();
+    }
+
+    /** How many tombstones and range deletions were written, whether or not they won. */
+    public long tombstoneCount() {
+        return tombstoneCount.get();
+    }
+
+    @Override
+    protected void free() {
+        freed = true;
+        arena.free();
+    }
+
+    private void count(Entry write) {
+        minTimestamp.setRelease(Math.min(minTimestamp.getPlain(), write.timestamp()));
+        maxTimestamp.setRelease(Math.max(maxTimestamp.getPlain(), write.timestamp()));
+        minDeletionTimeMillis.setRelease(Math.min(minDeletionTimeMillis.getPlain(), write.deletionTimeMillis()));
+        AtomicLong counter = write.kind() == Kind.TOMBSTONE ? tombstoneCount : cellCount;
+        counter.setRelease(counter.getPlain() + 1);
+    }
+
+    private void requireLive() {
+        if (freed) {
+            throw new IllegalStateException("the memtable has been freed");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package io.varve.memtable.internal;
+
+import static io.varve.memtable.internal.Arena.NIL;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Entry;
+import org.agrona.BitUtil;
+import org.agrona.collections.Hashing;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Sorted keys in an arena, for one writer and any number of readers. Nodes are never removed.
+ *
+ * <pre>
+ * node  = keyLength:4 rowLength:4 height:4 value:4 level{height} key, padded with zeros to 8 bytes
+ * level = link:8 [note:8]
+ * link  = the {@link Gap} up to the next node in the high half, and that node in the low
+ * </pre>
+ *
+ * A note says something of all the keys that its link spans, so both halves keep it when a new node splits the link.
+ * A search carries a <i>position</i>, which is packed like a link: a node, and the gap from it up to the key sought.
+ */
+final class SkipList {
+    /** Each level holds half the nodes of the one below. A search pays for steps, not levels, and this takes fewest. */
+    static final int MAX_HEIGHT = 20;
+
+    private static final int KEY_LENGTH = 0;
+    private static final int ROW_LENGTH = 4;
+    private static final int HEIGHT = 8;
+    private static final int VALUE = 12;
+    private static final int LEVELS = 16;
+
+    private final Arena arena;
+    private final int levelBytes;
+    private volatile int head = NIL;
+    private long insertions;
+
+    SkipList(Arena arena, boolean hasNotes) {
+        this.arena = arena;
+        levelBytes = hasNotes ? 2 * Long.BYTES : Long.BYTES;
+    }
+
+    static int node(long position) {
+        return (int) position;
+    }
+
+    static int gap(long position) {
+        return (int) (position >> Integer.SIZE);
+    }
+
+    /** The node with the empty key and every level, or NIL until the list is opened. */
+    int head() {
+        return head;
+    }
+
+    /** The head, for the writer. The first call makes it. */
+    int open() {
+        if (head != NIL) {
+            return head;
+        }
+        int node = newNode(Bytes.EMPTY, 0, 0, MAX_HEIGHT, NIL);
+        arena.chunk(node).setMemory(Arena.offset(node) + LEVELS, MAX_HEIGHT * levelBytes, (byte) 0);
+        for (int level = 0; level < MAX_HEIGHT; level++) {
+            arena.putLong(node, linkField(level), pack(Gap.ENDLESS, NIL));
+        }
+        head = node;
+        return node;
+    }
+
+    /** The position of a search that starts at a node. Its gap is negative if the node is above the key. */
+    long start(int node, byte[] key, int length) {
+        return pack(measure(node, key, length, Gap.ENDLESS), node);
+    }
+
+    /** Follows one link, unless it leads above the key: then the position is returned as it is. */
+    long step(long position, int level, byte[] key, int length) {
+        long link = arena.acquireLong(node(position), linkField(level));
+        if (gap(link) != gap(position)) {
+            return gap(link) < gap(position) ? pack(gap(position), node(link)) : position;
+        }
+        int gap = measure(node(link), key, length, gap(link));
+        return gap >= 0 ? pack(gap, node(link)) : position;
+    }
+
+    /** Moves to the last node of a level that is not above the key. */
+    long advance(long from, int level, byte[] key, int length) {
+        long position = from;
+        for (long next; (next = step(position, level, key, length)) != position; ) {
+            position = next;
+        }
+        return position;
+    }
+
+    /** Moves to the last of the tallest nodes on the way to the key. A descent from there ends at the key. */
+    long climb(long from, byte[] key, int length) {
+        long position = from;
+        for (long next; (next = step(position, height(node(position)) - 1, key, length)) != position; ) {
+            position = next;
+        }
+        return position;
+    }
+
+    /**
+     * The position of the last node that is not above the key, in time logarithmic in its distance from
+     * {@code origin}. If the origin is above the key, its position is returned.
+     */
+    long floor(int origin, byte[] key, int length) {
+        long position = start(origin, key, length);
+        if (gap(position) > Gap.NONE) {
+            position = climb(position, key, length);
+            for (int level = height(node(position)) - 2; level >= 0; level--) {
+                position = advance(position, level, key, length);
+            }
+        }
+        return position;
+    }
+
+    /** Adds a key that is absent, given its predecessor at each level, and puts the new node in their place. */
+    int insert(int[] predecessors, byte[] key, int length, int rowLength, int value) {
+        // A hash of a counter is as good as chance, and lets a history be replayed.
+        int height = Math.min(1 + Integer.numberOfTrailingZeros(Hashing.hash(++insertions)), MAX_HEIGHT);
+        int node = newNode(key, length, rowLength, height, value);
+        for (int level = 0; level < height; level++) {
+            int field = linkField(level);
+            long link = arena.getLong(predecessors[level], field);
+            if (gap(link) == measure(predecessors[level], key, length, Gap.ENDLESS)) {
+                link = pack(-measure(node(link), key, length, gap(link)), node(link));
+            }
+            arena.putLong(node, field, link);
+            if (levelBytes > Long.BYTES) {
+                arena.putLong(node, noteField(level), arena.getLong(predecessors[level], noteField(level)));
+            }
+        }
+        // The node is whole before anything points at it, and a reader that meets it can descend from it.
+        for (int level = 0; level < height; level++) {
+            int gap = measure(predecessors[level], key, length, Gap.ENDLESS);
+            arena.releaseLong(predecessors[level], linkField(level), pack(gap, node));
+            predecessors[level] = node;
+        }
+        return node;
+    }
+
+    /** The next node at a level, or NIL. */
+    int next(int node, int level) {
+        return node(arena.acquireLong(node, linkField(level)));
+    }
+
+    /** Negative, zero or positive as the node is below, at or above the key. */
+    int compare(int node, byte[] key, int length) {
+        return -measure(node, key, length, Gap.ENDLESS);
+    }
+
+    /** Whether a node is in the row that {@code key} starts with. */
+    boolean isInRow(int node, byte[] key, int rowLength) {
+        return rowLength(node) == rowLength
+                && Gap.isPrefix(key, rowLength, arena.chunk(node), Arena.offset(node) + linkField(height(node)));
+    }
+
+    int height(int node) {
+        return arena.getInt(node, HEIGHT);
+    }
+
+    int rowLength(int node) {
+        return arena.getInt(node, ROW_LENGTH);
+    }
+
+    int value(int node) {
+        return arena.acquireInt(node, VALUE);
+    }
+
+    void setValue(int node, int value) {
+        arena.releaseInt(node, VALUE, value);
+    }
+
+    /** Where a level's note lies in a node. */
+    int noteField(int level) {
+        return linkField(level) + Long.BYTES;
+    }
+
+    /** Copies a node's key into a buffer, and points an entry at it. */
+    void readKey(int node, ByteWriter buffer, Entry entry) {
+        int length = arena.getInt(node, KEY_LENGTH);
+        buffer.clear().extend(length);
+        arena.chunk(node).getBytes(Arena.offset(node) + linkField(height(node)), buffer.array(), 0, length);
+        entry.setKey(buffer.array(), length, rowLength(node));
+    }
+
+    private int measure(int node, byte[] key, int length, int shared) {
+        UnsafeBuffer chunk = arena.chunk(node);
+        int offset = Arena.offset(node);
+        int keyOffset = offset + linkField(chunk.getInt(offset + HEIGHT));
+        return Gap.measure(chunk, keyOffset, chunk.getInt(offset + KEY_LENGTH), key, length, shared);
+    }
+
+    private int newNode(byte[] key, int length, int rowLength, int height, int value) {
+        int size = linkField(height) + BitUtil.align(length, Long.BYTES);
+        int node = arena.allocate(size);
+        UnsafeBuffer chunk = arena.chunk(node);
+        int offset = Arena.offset(node);
+        chunk.putInt(offset + KEY_LENGTH, length);
+        chunk.putInt(offset + ROW_LENGTH, rowLength);
+        chunk.putInt(offset + HEIGHT, height);
+        chunk.putInt(offset + VALUE, value);
+        chunk.putLong(offset + size - Long.BYTES, 0);
+        chunk.putBytes(offset + linkField(height), key, 0, length);
+        return node;
+    }
+
+    private int linkField(int level) {
+        return LEVELS + level * levelBytes;
+    }
+
+    private static long pack(int gap, int node) {
+        return ((long) gap << Integer.SIZE) | Integer.toUnsignedLong(node);
+    }
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A family's recent writes, sorted and off the heap. */
+@NullMarked
+module io.varve.memtable {
+    requires transitive io.varve.core;
+
+    exports io.varve.memtable.internal to
+            io.varve;
+}
