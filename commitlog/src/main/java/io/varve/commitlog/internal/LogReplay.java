@@ -1,0 +1,108 @@
+package io.varve.commitlog.internal;
+
+import io.varve.core.internal.bytes.MalformedException;
+import io.varve.core.internal.system.Disk;
+import io.varve.error.CorruptFileException;
+import io.varve.error.UnsupportedFormatException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Reads the segments that an earlier {@link CommitLog} left. It holds nothing open between calls. */
+public final class LogReplay {
+    public interface Handler {
+        /** The bytes are lent for the call. Throw {@link MalformedException} to have them reported as damage. */
+        void record(long sequence, byte[] bytes, int offset, int length);
+    }
+
+    private final Disk disk;
+    private final Path directory;
+    private final LogExtent extent;
+
+    public LogReplay(Disk disk, Path directory, LogExtent extent) {
+        this.disk = disk;
+        this.directory = directory;
+        this.extent = extent;
+    }
+
+    /**
+     * Hands over the records in order, up to a torn tail. It writes nothing.
+     *
+     * @return the last sequence, which is the one before the extent's first if there is no record
+     * @throws CorruptFileException if a synced record is lost or malformed, or a segment is missing or cut
+     * @throws UnsupportedFormatException if a segment is intact, but of a newer format
+     */
+    public long replay(Handler handler) {
+        return walk(handler, damage -> {
+            throw damage;
+        });
+    }
+
+    /** Like {@link #replay}, but it reports each damaged stretch and goes on. A torn tail is not damage. */
+    public void salvage(Handler handler, Consumer<CorruptFileException> damage) {
+        walk(handler, damage);
+    }
+
+    /**
+     * Makes durable all that a replay would read, as it may not be after a killed process. Records that no mark vouches
+     * for are first written again in place: after a failed sync the kernel serves them, but takes them for written.
+     */
+    public void sync() {
+        long marked = lastMark();
+        boolean reachedMarked = false;
+        for (long id = extent.nextSegment() - 1; id >= extent.firstSegment(); id--) {
+            try (SegmentReader segment = open(id)) {
+                String flaw = segment.flaw();
+                if (flaw != null) {
+                    throw new CorruptFileException(segment.file(), flaw);
+                }
+                reachedMarked = reachedMarked || rewriteAfter(marked, segment);
+                disk.syncFile(segment.file());
+            }
+        }
+    }
+
+    /** Returns whether the segment also holds a record up to the sequence, so that no earlier one needs this. */
+    private boolean rewriteAfter(long sequence, SegmentReader segment) {
+        boolean reached = false;
+        try (Disk.WritableMapping mapping = disk.mapWritable(segment.file())) {
+            while (segment.next()) {
+                if (segment.isRecord() && segment.sequence() <= sequence) {
+                    reached = true;
+                } else if (segment.sequence() >= sequence) {
+                    segment.copyTo(mapping);
+                }
+            }
+            mapping.sync(0, segment.end()); // On Windows, syncing the file leaves out what a mapping wrote.
+        }
+        return reached;
+    }
+
+    private long walk(Handler handler, Consumer<CorruptFileException> damage) {
+        var walk = new LogWalk(extent.firstSequence(), this::lastMark, handler, damage);
+        for (long id = extent.firstSegment(); id < extent.nextSegment(); id++) {
+            try (SegmentReader segment = open(id)) {
+                walk.read(segment);
+            }
+        }
+        return walk.finish(directory);
+    }
+
+    /** The highest sequence that a mark says was synced, or 0. Marks rise, so the newest segment with one has it. */
+    private long lastMark() {
+        long marked = 0;
+        for (long id = extent.nextSegment() - 1; id >= extent.firstSegment() && marked == 0; id--) {
+            try (SegmentReader segment = open(id)) {
+                while (segment.next()) {
+                    if (segment.isSyncMark()) {
+                        marked = segment.sequence();
+                    }
+                }
+            }
+        }
+        return marked;
+    }
+
+    private SegmentReader open(long id) {
+        return new SegmentReader(disk, directory, extent, id);
+    }
+}

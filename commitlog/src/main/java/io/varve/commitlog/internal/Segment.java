@@ -1,0 +1,96 @@
+package io.varve.commitlog.internal;
+
+import io.varve.core.internal.system.Disk;
+import java.util.zip.CRC32C;
+
+/**
+ * A mapped segment that frames are added to. {@link LogTail}'s lock guards the writing. The segment's own lock only
+ * keeps a sync and the unmapping apart.
+ */
+final class Segment {
+    /** Two syncs can end after the last record: one that began before it, and its own. */
+    private static final int MARKS_BYTES = 2 * FrameFormat.HEADER_BYTES;
+
+    private static final int RESERVED_BYTES = MARKS_BYTES + FrameFormat.HEADER_BYTES;
+    private static final long NOT_ENDED = Long.MAX_VALUE;
+
+    private final SegmentHeader header;
+    private final Disk.WritableMapping mapping;
+    private final byte[] frame = new byte[FrameFormat.HEADER_BYTES];
+    private final CRC32C crc = new CRC32C();
+    private int position = SegmentHeader.BYTES;
+    private volatile long endSequence = NOT_ENDED;
+    private int syncedPosition = SegmentHeader.BYTES;
+    private boolean closed;
+
+    Segment(SegmentHeader header, Disk.WritableMapping mapping) {
+        this.header = header;
+        this.mapping = mapping;
+    }
+
+    /** The smallest file that is sure to take a record, even if marks get in first. */
+    static int fileBytesFor(int payloadBytes) {
+        return 2 * SegmentHeader.BYTES + MARKS_BYTES + FrameFormat.HEADER_BYTES + payloadBytes + RESERVED_BYTES;
+    }
+
+    long id() {
+        return header.id();
+    }
+
+    int fileBytes() {
+        return header.fileBytes();
+    }
+
+    int position() {
+        return position;
+    }
+
+    boolean hasEnded() {
+        return endSequence != NOT_ENDED;
+    }
+
+    /** The last sequence in this segment or before it, once it has ended. */
+    long endSequence() {
+        return endSequence;
+    }
+
+    boolean fits(int payloadBytes) {
+        return position + FrameFormat.HEADER_BYTES + payloadBytes + RESERVED_BYTES <= header.copyOffset();
+    }
+
+    void putRecord(long sequence, byte[] payload, int length) {
+        crc.reset();
+        crc.update(payload, 0, length);
+        mapping.write(position + FrameFormat.HEADER_BYTES, payload, 0, length);
+        putHeader(FrameFormat.recordTag(length), sequence, (int) crc.getValue());
+        position += length;
+    }
+
+    void putSyncMark(long syncedSequence) {
+        putHeader(FrameFormat.SYNC_MARK, syncedSequence, 0);
+    }
+
+    void end(long lastSequence) {
+        putHeader(FrameFormat.END, lastSequence, 0);
+        endSequence = lastSequence;
+    }
+
+    /** Makes the frames below a position durable, unless the segment was released: then SSTables hold its records. */
+    synchronized void sync(int toPosition) {
+        if (!closed) {
+            mapping.sync(syncedPosition, toPosition - syncedPosition);
+            syncedPosition = toPosition;
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        mapping.close();
+    }
+
+    private void putHeader(int tag, long sequence, int payloadCrc) {
+        FrameFormat.encode(frame, header.salt(), position, tag, sequence, payloadCrc);
+        mapping.write(position, frame, 0, frame.length);
+        position += frame.length;
+    }
+}

@@ -1,0 +1,135 @@
+package io.varve.commitlog.internal;
+
+import io.varve.core.internal.system.Disk;
+import io.varve.error.StorageException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Names, creates, recycles and deletes the files of segments. One thread at a time. */
+final class SegmentFiles {
+    private static final Pattern NAME = Pattern.compile("([0-9]{8,18})\\.log");
+    private static final int MAX_SPARES = 2;
+
+    /** Larger writes get larger units in the page cache, and each later sync would write a whole unit. */
+    private static final int PAGE_BYTES = 4096;
+
+    private final Disk disk;
+    private final Path directory;
+    private final int minBytes;
+    private final int maxBytes;
+    private final Deque<Path> spares = new ArrayDeque<>();
+    private final List<Path> garbage = new ArrayList<>();
+    private int nextBytes;
+
+    SegmentFiles(Disk disk, Path directory, int minBytes, int maxBytes) {
+        this.disk = disk;
+        this.directory = directory;
+        this.minBytes = minBytes;
+        this.maxBytes = maxBytes;
+        nextBytes = minBytes;
+    }
+
+    static Path path(Path directory, long id) {
+        String digits = Long.toString(id);
+        return directory.resolve("0".repeat(Math.max(0, 8 - digits.length())) + digits + ".log");
+    }
+
+    static void deleteOutside(Disk disk, Path directory, LogExtent extent) {
+        if (!disk.isDirectory(directory)) {
+            return;
+        }
+        for (String name : disk.list(directory)) {
+            Matcher matcher = NAME.matcher(name);
+            if (matcher.matches() && !extent.contains(Long.parseLong(matcher.group(1)))) {
+                disk.delete(directory.resolve(name));
+            }
+        }
+    }
+
+    /** Makes an empty segment, durable in content and name, with room for a payload. A failure leaves no file. */
+    Segment make(long id, int payloadBytes) {
+        Path file = path(directory, id);
+        int neededBytes = Segment.fileBytesFor(payloadBytes);
+        try {
+            SegmentHeader header =
+                    neededBytes <= maxBytes && !spares.isEmpty() ? recycle(file, id) : create(file, id, neededBytes);
+            disk.syncDirectory(directory);
+            var segment = new Segment(header, disk.mapWritable(file));
+            nextBytes = (int) Math.min(maxBytes, 2L * nextBytes);
+            return segment;
+        } catch (StorageException e) {
+            tryDelete(file);
+            throw e;
+        }
+    }
+
+    /** Undoes {@link #make}. If the file stays, the next attempt at its id replaces it. */
+    void discard(Segment segment) {
+        segment.close();
+        tryDelete(path(directory, segment.id()));
+    }
+
+    /** Takes back a segment that the manifest no longer names. A spare keeps its old name until it is used. */
+    void retire(Segment segment) {
+        segment.close();
+        Path file = path(directory, segment.id());
+        if (segment.fileBytes() == maxBytes && spares.size() < MAX_SPARES) {
+            spares.add(file);
+        } else {
+            garbage.add(file);
+        }
+        garbage.removeIf(this::tryDelete);
+    }
+
+    private SegmentHeader create(Path file, long id, int neededBytes) {
+        // On a nearly full disk, leave the space to the flush that will free the log.
+        int wantedBytes = disk.freeBytes(directory) < 2L * nextBytes ? minBytes : nextBytes;
+        SegmentHeader header = newHeader(Math.max(wantedBytes, neededBytes), id);
+        byte[] encoded = header.encode();
+        byte[] zeros = new byte[PAGE_BYTES];
+        try (Disk.Output out = disk.create(file)) {
+            out.write(encoded, 0, encoded.length);
+            for (int position = encoded.length, count; position < header.copyOffset(); position += count) {
+                count = Math.min(PAGE_BYTES - position % PAGE_BYTES, header.copyOffset() - position);
+                out.write(zeros, 0, count);
+            }
+            out.write(encoded, 0, encoded.length);
+            out.sync();
+        }
+        return header;
+    }
+
+    private SegmentHeader recycle(Path file, long id) {
+        Path spare = spares.remove();
+        garbage.add(spare); // Should the rename fail, it is not tried again.
+        disk.rename(spare, file);
+        garbage.remove(spare);
+        SegmentHeader header = newHeader(maxBytes, id);
+        byte[] encoded = header.encode();
+        try (Disk.WritableMapping mapping = disk.mapWritable(file)) {
+            mapping.write(0, encoded, 0, encoded.length);
+            mapping.write(header.copyOffset(), encoded, 0, encoded.length);
+            mapping.sync(0, maxBytes);
+        }
+        return header;
+    }
+
+    private static SegmentHeader newHeader(int fileBytes, long id) {
+        return new SegmentHeader(fileBytes, id, ThreadLocalRandom.current().nextLong());
+    }
+
+    private boolean tryDelete(Path file) {
+        try {
+            disk.delete(file);
+            return true;
+        } catch (StorageException e) {
+            return false; // It only takes space, and at the latest the next open removes it.
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package io.varve.commitlog.internal;
+
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.system.Disk;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The intact frames of one segment, in order. It passes over all else, in time linear in the size of the file. */
+final class SegmentReader implements AutoCloseable {
+    private static final int WINDOW_BYTES = 64 << 10;
+
+    private final Path file;
+    private final long nearSequence;
+    private final Disk.@Nullable Mapping mapping;
+    private @Nullable String flaw;
+    private long salt;
+    private int limit;
+
+    private byte[] window = Bytes.EMPTY;
+    private int windowStart;
+    private int windowEnd;
+
+    private int offset;
+    private int end = SegmentHeader.BYTES;
+    private int tag;
+    private long sequence;
+
+    /** Opens a segment of an extent. One that is missing or unreadable has a {@link #flaw} and no frames. */
+    SegmentReader(Disk disk, Path directory, LogExtent extent, long id) {
+        file = SegmentFiles.path(directory, id);
+        nearSequence = extent.firstSequence();
+        mapping = disk.exists(file) ? disk.map(file) : null;
+        try {
+            flaw = mapping == null ? "the log segment is missing" : readHeader(mapping, id);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    Path file() {
+        return file;
+    }
+
+    /** What is wrong with the file as a whole. No crash explains it: a segment is durable before it is registered. */
+    @Nullable
+    String flaw() {
+        return flaw;
+    }
+
+    /** Moves to the next intact frame, if there is one. */
+    boolean next() {
+        int at = end;
+        while (tag != FrameFormat.END && at <= limit - FrameFormat.HEADER_BYTES) {
+            int index = load(at, FrameFormat.HEADER_BYTES);
+            int found = FrameFormat.tag(window, index);
+            int length = FrameFormat.payloadBytes(found);
+            int frameBytes = FrameFormat.HEADER_BYTES + length;
+            long crc = FrameFormat.isFrame(found) ? FrameFormat.unseal(window, index, salt, at) : -1;
+            if (crc >>> Integer.SIZE != 0 || frameBytes > limit - at) {
+                at++;
+                continue;
+            }
+            index = load(at, frameBytes);
+            if (Bytes.crc32c(window, index + FrameFormat.HEADER_BYTES, length) == (int) crc) {
+                offset = at;
+                end = at + frameBytes;
+                tag = found;
+                sequence = FrameFormat.sequence(window, index, nearSequence);
+                return true;
+            }
+            at += frameBytes;
+        }
+        return false;
+    }
+
+    boolean isRecord() {
+        return FrameFormat.isRecord(tag);
+    }
+
+    boolean isSyncMark() {
+        return tag == FrameFormat.SYNC_MARK;
+    }
+
+    boolean isEnd() {
+        return tag == FrameFormat.END;
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    /** Where the frame starts in the file. */
+    int offset() {
+        return offset;
+    }
+
+    /** Where the frame ends in the file, or where the first should start. */
+    int end() {
+        return end;
+    }
+
+    /** Lends the record's payload to a handler. */
+    void handTo(LogReplay.Handler handler) {
+        int start = offset - windowStart + FrameFormat.HEADER_BYTES;
+        handler.record(sequence, window, start, FrameFormat.payloadBytes(tag));
+    }
+
+    /** Writes the frame, as it was verified, to its own place in a mapping. */
+    void copyTo(Disk.WritableMapping target) {
+        target.write(offset, window, offset - windowStart, end - offset);
+    }
+
+    @Override
+    public void close() {
+        if (mapping != null) {
+            mapping.close();
+        }
+    }
+
+    /** Finds the salt and the limit if it can, and returns the flaw. */
+    private @Nullable String readHeader(Disk.Mapping source, long id) {
+        long size = source.size();
+        if (size < SegmentHeader.BYTES) {
+            return "the log segment is cut to " + size + " bytes";
+        }
+        SegmentHeader first = headerAt(source, 0);
+        SegmentHeader header = first != null ? first : headerAt(source, size - SegmentHeader.BYTES);
+        if (header != null && header.id() == id) {
+            salt = header.salt();
+            limit = (int) Math.min(size, header.copyOffset());
+        }
+        if (first == null) {
+            return "the log segment's header is damaged";
+        }
+        if (first.id() != id) {
+            return "the file holds log segment " + first.id() + ", not " + id;
+        }
+        return size == first.fileBytes() ? null : "the log segment has " + size + " bytes, not " + first.fileBytes();
+    }
+
+    private @Nullable SegmentHeader headerAt(Disk.Mapping source, long position) {
+        byte[] bytes = new byte[SegmentHeader.BYTES];
+        source.read(position, bytes, 0, bytes.length);
+        return SegmentHeader.decode(file, bytes);
+    }
+
+    /** Brings a range of the file into the window, and returns its index there. */
+    private int load(int position, int count) {
+        if (position < windowStart || position + count > windowEnd) {
+            int loaded = Math.min(Math.max(count, WINDOW_BYTES), limit - position);
+            if (window.length < loaded) {
+                window = new byte[loaded];
+            }
+            Objects.requireNonNull(mapping).read(position, window, 0, loaded);
+            windowStart = position;
+            windowEnd = position + loaded;
+        }
+        return position - windowStart;
+    }
+}
