@@ -1,0 +1,172 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Deletion;
+import io.varve.core.internal.entry.Entry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams the part of a {@link BlockSource} that lies in a range, in either direction, with its deletions clipped to
+ * that range. It holds one block, and keeps it for the next stream.
+ */
+final class BlockCursor {
+    /** A stream that reads more blocks than this is a scan, even within one row, and passes the cache by. */
+    private static final int CACHED_BLOCKS = 16;
+
+    private enum State {
+        UNSTARTED,
+        /** The block is on an entry that has not been given out. */
+        ON_ENTRY,
+        STREAMING,
+        ENDED
+    }
+
+    private final ReadScratch scratch;
+    private final Block block;
+    private final Entry clip = new Entry();
+    private final Deletion none = new Deletion();
+
+    private BlockSource source;
+    private int loaded = -1;
+    private byte[] from = Bytes.EMPTY;
+    private byte @Nullable [] to;
+    private boolean reversed;
+    private State state = State.ENDED;
+    private Entry current = clip;
+    private @Nullable RuntimeException failure;
+    private boolean useCache;
+    private int blocksRead;
+
+    BlockCursor(BlockSource source, ReadCounts counts) {
+        this.source = source;
+        scratch = new ReadScratch(counts);
+        block = scratch.block();
+    }
+
+    /** Starts a read, which may go on to {@link #open} several sources. */
+    void reset(boolean newReversed, boolean newUseCache) {
+        reversed = newReversed;
+        useCache = newUseCache;
+        blocksRead = 0;
+        failure = null;
+        state = State.ENDED;
+    }
+
+    /** Starts the stream of a range, which must not be empty. */
+    void open(BlockSource newSource, byte[] newFrom, byte @Nullable [] newTo) {
+        if (source != newSource) {
+            source = newSource;
+            loaded = -1;
+        }
+        from = newFrom;
+        to = newTo;
+        state = State.UNSTARTED;
+    }
+
+    /** A fault is thrown again until the next reset, so that it cannot pass for the end. */
+    boolean next() {
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            return state != State.ENDED && (reversed ? stepBack() : stepForward());
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        }
+    }
+
+    Entry entry() {
+        return current;
+    }
+
+    private boolean stepForward() {
+        if (state == State.UNSTARTED) {
+            load(source.find(from, from.length, scratch));
+            state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
+            if (clipAt(from, none, block.before())) {
+                return true;
+            }
+        }
+        boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
+        if (found && (to == null || block.compareTo(to, to.length) < 0)) {
+            return giveEntry();
+        }
+        state = State.ENDED;
+        return clipAt(to, block.before(), none);
+    }
+
+    private boolean enterNextBlock() {
+        int next = loaded + 1;
+        if (next == source.blockCount() || (to != null && source.compareToSeparator(to, next, scratch) <= 0)) {
+            return false;
+        }
+        load(next);
+        block.followPrevious();
+        return block.next();
+    }
+
+    private boolean stepBack() {
+        if (state == State.UNSTARTED) {
+            state = State.STREAMING;
+            if (to == null) {
+                load(source.blockCount() - 1);
+                block.seekEnd();
+            } else {
+                load(source.find(to, to.length, scratch));
+                block.seek(to, to.length, false);
+            }
+            if (clipAt(to, block.before(), none)) {
+                return true;
+            }
+        }
+        boolean found = block.previous() || enterPreviousBlock();
+        // Boundaries at the lower bound are replaced by one that opens whatever they leave in force.
+        if (found && block.compareTo(from, from.length) >= (block.entry().isBoundary() ? 1 : 0)) {
+            return giveEntry();
+        }
+        state = State.ENDED;
+        return clipAt(from, none, found ? block.after() : block.before());
+    }
+
+    private boolean enterPreviousBlock() {
+        if (loaded == 0 || source.compareToSeparator(from, loaded, scratch) >= 0) {
+            return false;
+        }
+        load(loaded - 1);
+        block.seekEnd();
+        return block.previous();
+    }
+
+    private boolean giveEntry() {
+        state = State.STREAMING;
+        current = block.entry();
+        return true;
+    }
+
+    /** Gives a boundary at a bound, if a deletion crosses it. The block's entry is then in the same row. */
+    private boolean clipAt(byte @Nullable [] bound, Deletion below, Deletion above) {
+        if (below.isNone() && above.isNone()) {
+            return false;
+        }
+        int rowLength = block.entry().rowLength();
+        if (bound == null || bound.length < rowLength) {
+            throw block.damage("a deletion leaves its row");
+        }
+        current = clip.setKey(bound, bound.length, rowLength).setBoundary(below, above);
+        return true;
+    }
+
+    private void load(int number) {
+        if (number == loaded) {
+            return;
+        }
+        if (blocksRead == 0) {
+            scratch.counts().countRun();
+        }
+        loaded = -1;
+        source.load(number, useCache && blocksRead < CACHED_BLOCKS, scratch);
+        loaded = number;
+        blocksRead++;
+    }
+}

@@ -1,0 +1,81 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.bytes.Bytes;
+import java.util.zip.CRC32C;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
+
+/** Reusable buffers that hold the payload of one {@link Frame}. */
+final class FrameReader {
+    private static final LZ4SafeDecompressor LZ4 = LZ4Factory.fastestInstance().safeDecompressor();
+    /** Buffers above this size serve large values, and are not worth keeping for small ones. */
+    private static final int KEPT_BYTES = 256 << 10;
+
+    private final CRC32C crc = new CRC32C();
+    private byte[] stored = Bytes.EMPTY;
+    private byte[] expanded = Bytes.EMPTY;
+    private boolean inPlace;
+    private int length;
+
+    /** Copies out, verifies and decompresses the frame that takes exactly these bytes of a file. */
+    void read(MappedFile file, long position, long frameLength) {
+        if (frameLength < Frame.HEADER_BYTES
+                || frameLength > Math.min(Frame.HEADER_BYTES + Frame.MAX_PAYLOAD_BYTES, file.size())) {
+            throw file.damage(position, "a block of " + frameLength + " bytes is impossible");
+        }
+        int total = (int) frameLength;
+        stored = fit(stored, total);
+        file.read(position, stored, total);
+        crc.reset();
+        crc.update(stored, Frame.CHECKED_OFFSET, total - Frame.CHECKED_OFFSET);
+        if ((int) crc.getValue() != Bytes.getInt(stored, 0)) {
+            throw file.damage(position, "a block fails its checksum");
+        }
+        if (Frame.length(stored, 0, position) != total) {
+            throw file.damage(position, "a block does not belong here");
+        }
+        length = Frame.rawLength(stored, 0);
+        inPlace = Frame.HEADER_BYTES + length == total;
+        if (!inPlace && !expand(total - Frame.HEADER_BYTES)) {
+            throw file.damage(position, "a block does not decompress to its " + length + " bytes");
+        }
+    }
+
+    /** Makes the payload the first bytes of the returned array, for the caller to fill in. */
+    byte[] reserve(int payloadLength) {
+        expanded = fit(expanded, payloadLength);
+        inPlace = false;
+        length = payloadLength;
+        return expanded;
+    }
+
+    byte[] array() {
+        return inPlace ? stored : expanded;
+    }
+
+    int offset() {
+        return inPlace ? Frame.HEADER_BYTES : 0;
+    }
+
+    int length() {
+        return length;
+    }
+
+    boolean isOversized() {
+        return stored.length + expanded.length > KEPT_BYTES;
+    }
+
+    private boolean expand(int storedLength) {
+        try {
+            return LZ4.decompress(stored, Frame.HEADER_BYTES, storedLength, reserve(length), 0, length) == length;
+        } catch (LZ4Exception e) {
+            return false;
+        }
+    }
+
+    private static byte[] fit(byte[] buffer, int needed) {
+        boolean fits = needed <= buffer.length && buffer.length <= Math.max(KEPT_BYTES, 2 * needed);
+        return fits ? buffer : new byte[needed + 512];
+    }
+}

@@ -1,0 +1,95 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import org.agrona.collections.IntArrayList;
+import org.agrona.collections.LongArrayList;
+
+/** Collects the blocks of a file, and writes their index once the prefix that all keys share is known. */
+final class IndexBuilder {
+    private final ByteWriter separators = new ByteWriter();
+    private final IntArrayList separatorEnds = new IntArrayList();
+    private final LongArrayList positions = new LongArrayList();
+
+    /** Adds a block, whose separator is the first {@code length} bytes of {@code key}. */
+    void add(long position, byte[] key, int length) {
+        positions.addLong(position);
+        separatorEnds.addInt(separators.put(key, 0, length).length());
+    }
+
+    int blocks() {
+        return positions.size();
+    }
+
+    /** An estimate, of the heap now and of the file later. */
+    long bytes() {
+        return separators.length() + 2L * Long.BYTES * blocks();
+    }
+
+    /** Returns the number of bytes that the long separators take. */
+    int writeTo(PageWriter output, int commonLength, long blocksEnd) {
+        int[] levelSizes = IndexFormat.levelSizes(blocks());
+        int longBytes = 0;
+        for (int leaf = 0; leaf < levelSizes[0]; leaf++) {
+            longBytes = writeLeaf(output, leaf * IndexFormat.LEAF_BLOCKS, commonLength, blocksEnd, longBytes);
+        }
+        long blocksPerChild = IndexFormat.LEAF_BLOCKS;
+        for (int level = 1; level < levelSizes.length; level++, blocksPerChild *= IndexFormat.BRANCH_CHILDREN) {
+            for (int child = 0; child < levelSizes[level - 1]; child += IndexFormat.BRANCH_CHILDREN) {
+                byte[] node = newNode();
+                for (int slot = 0;
+                        slot < Math.min(IndexFormat.BRANCH_CHILDREN, levelSizes[level - 1] - child);
+                        slot++) {
+                    Bytes.putLong(
+                            node, slot * Long.BYTES, prefix((int) ((child + slot) * blocksPerChild), commonLength));
+                }
+                output.write(node);
+            }
+        }
+        byte[] seal = {Pages.SEAL};
+        for (int block = 0; block < blocks(); block++) {
+            if (IndexFormat.isPartial(prefix(block, commonLength))) {
+                output.write(separators.array(), start(block, commonLength), length(block, commonLength));
+                output.write(seal);
+            }
+        }
+        return longBytes;
+    }
+
+    private int writeLeaf(PageWriter output, int first, int commonLength, long blocksEnd, int longBytesBefore) {
+        byte[] node = newNode();
+        long position = positions.getLong(first);
+        int longBytes = longBytesBefore;
+        Bytes.putLong(node, IndexFormat.POSITION_OFFSET, position);
+        Bytes.putInt(node, IndexFormat.SEPARATORS_OFFSET, longBytes);
+        for (int slot = 0; slot < Math.min(IndexFormat.LEAF_BLOCKS, blocks() - first); slot++) {
+            int block = first + slot;
+            long prefix = prefix(block, commonLength);
+            long end = block + 1 < blocks() ? positions.getLong(block + 1) : blocksEnd;
+            longBytes += IndexFormat.isPartial(prefix) ? length(block, commonLength) + 1 : 0;
+            Bytes.putLong(node, slot * Long.BYTES, prefix);
+            Bytes.putInt(node, IndexFormat.BLOCK_ENDS_OFFSET + slot * Integer.BYTES, (int) (end - position));
+            Bytes.putInt(node, IndexFormat.SEPARATORS_OFFSET + (slot + 1) * Integer.BYTES, longBytes);
+        }
+        output.write(node);
+        return longBytes;
+    }
+
+    private long prefix(int block, int commonLength) {
+        return IndexFormat.prefix(separators.array(), start(block, commonLength), separatorEnds.getInt(block));
+    }
+
+    private int start(int block, int commonLength) {
+        return block == 0 ? separatorEnds.getInt(0) : separatorEnds.getInt(block - 1) + commonLength;
+    }
+
+    private int length(int block, int commonLength) {
+        return separatorEnds.getInt(block) - start(block, commonLength);
+    }
+
+    private static byte[] newNode() {
+        byte[] node = new byte[IndexFormat.NODE_BYTES];
+        node[node.length - 1] = Pages.SEAL;
+        return node;
+    }
+}

@@ -1,0 +1,22 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.bytes.ByteReader;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
+
+/** All that opening a table reads. The hash of the stored statistics lets them be checked against the blocks. */
+record Metadata(Layout layout, TableStats stats, long statsHash) {
+    static Metadata read(MappedFile file) {
+        long start = Footer.read(file);
+        var frame = new FrameReader();
+        frame.read(file, start, file.size() - Footer.BYTES - start);
+        ByteReader input = new ByteReader().wrap(frame.array(), frame.offset(), frame.length());
+        try {
+            Layout layout = Layout.read(input, start);
+            long statsHash = Bytes.hash(input.array(), input.position(), input.remaining());
+            return new Metadata(layout, new TableStats(input), statsHash);
+        } catch (MalformedException e) {
+            throw file.damage(start, String.valueOf(e.getMessage()));
+        }
+    }
+}

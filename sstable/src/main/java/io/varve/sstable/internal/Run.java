@@ -1,0 +1,133 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.Lookup;
+import io.varve.error.CorruptFileException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sorted, disjoint pieces. Immutable. It holds no references: whoever reads it keeps its tables retained. */
+public final class Run {
+    private final long id;
+    private final List<Piece> pieces;
+    private final byte[][] firstKeys;
+    private final long sizeBytes;
+    private final long minTimestamp;
+    private final long maxTimestamp;
+
+    /** There must be a piece. Files that overlap are not the ones that were written as this run, so they are damage. */
+    public Run(long id, List<Piece> pieces) {
+        if (pieces.isEmpty()) {
+            throw new IllegalArgumentException("run " + id + " has no files");
+        }
+        this.id = id;
+        this.pieces = List.copyOf(pieces);
+        firstKeys = pieces.stream().map(Piece::firstKey).toArray(byte[][]::new);
+        long size = 0;
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int i = 0; i < firstKeys.length; i++) {
+            Table table = table(i);
+            if (i > 0 && !table(i - 1).stats().endsBefore(firstKeys[i], firstKeys[i].length)) {
+                throw new CorruptFileException(table.file(), "its keys do not follow those of " + table(i - 1));
+            }
+            size += table.sizeBytes();
+            min = Math.min(min, table.stats().minTimestamp());
+            max = Math.max(max, table.stats().maxTimestamp());
+        }
+        sizeBytes = size;
+        minTimestamp = min;
+        maxTimestamp = max;
+    }
+
+    public static Run of(long id, List<Table> tables) {
+        return new Run(
+                id, tables.stream().map(table -> new Piece(table, Bytes.EMPTY)).toList());
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public List<Piece> pieces() {
+        return pieces;
+    }
+
+    /** The size of its files on disk. */
+    public long sizeBytes() {
+        return sizeBytes;
+    }
+
+    /** An estimate of the bytes that restrictions have left. */
+    public long liveBytes() {
+        return pieces.stream().mapToLong(Piece::liveBytes).sum();
+    }
+
+    public long minTimestamp() {
+        return minTimestamp;
+    }
+
+    public long maxTimestamp() {
+        return maxTimestamp;
+    }
+
+    /** The same run without the keys below {@code from}, or null if nothing is left. A restriction only rises. */
+    public @Nullable Run restrictedTo(byte[] from) {
+        List<Piece> left = pieces.stream()
+                .filter(piece -> !piece.table().stats().endsBefore(from, from.length))
+                .map(piece ->
+                        Arrays.compareUnsigned(from, piece.firstKey()) > 0 ? new Piece(piece.table(), from) : piece)
+                .toList();
+        return left.isEmpty() ? null : new Run(id, left);
+    }
+
+    /** Offers the cell and the deletion at the lookup's key. It reads at most one block, and allocates nothing. */
+    public void lookUp(Lookup lookup, ReadScratch scratch) {
+        int piece = floor(lookup.key(), lookup.keyLength());
+        if (piece >= 0) {
+            Table table = table(piece);
+            if (!table.stats().endsBefore(lookup.key(), lookup.keyLength())) {
+                table.reader().lookUp(lookup, scratch);
+            }
+        }
+    }
+
+    /** Buffers are allocated when a block is first read. Ranges within one row use the cache; others pass it by. */
+    public EntryCursor cursor(ReadCounts counts) {
+        return new RunCursor(this, counts);
+    }
+
+    /**
+     * The least timestamp of the files that may hold anything from {@code from} to {@code to}, both included and both
+     * in the row with this hash, or {@link Long#MAX_VALUE} if none may.
+     */
+    public long minTimestampIn(byte[] from, int fromLength, byte[] to, int toLength, long rowHash) {
+        long min = Long.MAX_VALUE;
+        for (int i = floor(to, toLength); i >= 0 && !table(i).stats().endsBefore(from, fromLength); i--) {
+            if (table(i).mayContainRow(rowHash)) {
+                min = Math.min(min, table(i).stats().minTimestamp());
+            }
+        }
+        return min;
+    }
+
+    /** The last piece that starts at or below a key, or -1. Where two files meet at a key, it is the later one's. */
+    int floor(byte[] key, int length) {
+        int low = -1;
+        for (int high = firstKeys.length - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (Bytes.compare(firstKeys[middle], firstKeys[middle].length, key, length) <= 0) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    private Table table(int piece) {
+        return pieces.get(piece).table();
+    }
+}

@@ -1,0 +1,98 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Keys;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of a run as one stream. It passes over those that bounds or filters rule out, without reading a block. */
+final class RunCursor implements EntryCursor {
+    private final Run run;
+    private final List<Piece> pieces;
+    private final ReadCounts counts;
+    private final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
+    private @Nullable BlockCursor blocks;
+
+    private KeyRange range = KeyRange.ALL;
+    private boolean reversed;
+    /** The piece to consider when the current one ends, or a number outside the run. */
+    private int nextPiece = -1;
+
+    RunCursor(Run run, ReadCounts counts) {
+        this.run = run;
+        this.counts = counts;
+        pieces = run.pieces();
+    }
+
+    @Override
+    public void seek(KeyRange newRange, boolean newReversed) {
+        range = newRange;
+        reversed = newReversed;
+        if (range.isEmpty()) {
+            nextPiece = -1;
+        } else {
+            byte[] start = reversed ? range.to() : range.from();
+            nextPiece = start == null ? pieces.size() - 1 : Math.max(0, run.floor(start, start.length));
+        }
+        if (blocks != null) {
+            blocks.reset(reversed, range.rowLength() > 0);
+        }
+    }
+
+    @Override
+    public boolean next() {
+        while (blocks == null || !blocks.next()) {
+            if (!openNextPiece()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public Entry entry() {
+        return Objects.requireNonNull(blocks, "there is no current entry").entry();
+    }
+
+    private boolean openNextPiece() {
+        while (nextPiece >= 0 && nextPiece < pieces.size()) {
+            Piece piece = pieces.get(nextPiece);
+            boolean above = range.endsAtOrBefore(piece.firstKey(), piece.firstKey().length);
+            boolean below = piece.table().stats().endsBefore(range.from(), range.from().length);
+            if (reversed ? below : above) {
+                return false;
+            }
+            boolean wanted = !above && !below && mayHoldSlice(piece.table());
+            nextPiece += reversed ? -1 : 1;
+            if (wanted) {
+                open(piece);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean mayHoldSlice(Table table) {
+        int rowLength = range.rowLength();
+        byte[] from = range.from();
+        byte[] to = range.to();
+        return rowLength == 0
+                || to == null
+                || (table.stats().compareToMinName(to, to.length, rowLength) > 0
+                        && table.stats().compareToMaxName(from, from.length, rowLength) <= 0
+                        && table.reader().passesFilter(Keys.rowHash(from, rowLength), filterLine, counts));
+    }
+
+    private void open(Piece piece) {
+        TableReader source = piece.table().reader();
+        if (blocks == null) {
+            blocks = new BlockCursor(source, counts);
+            blocks.reset(reversed, range.rowLength() > 0);
+        }
+        boolean restricted = !range.startsAfter(piece.from(), piece.from().length);
+        blocks.open(source, restricted ? piece.from() : range.from(), range.to());
+    }
+}

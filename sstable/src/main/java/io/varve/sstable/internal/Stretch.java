@@ -1,0 +1,67 @@
+package io.varve.sstable.internal;
+
+import io.varve.core.internal.entry.KeyRange;
+import org.agrona.collections.LongArrayList;
+
+/** Consecutive intact blocks of a damaged file. With no index to trust, a block's separator is its first key. */
+final class Stretch implements BlockSource {
+    private final MappedFile file;
+    /** Where each block starts, and then where the last one ends. */
+    private final LongArrayList positions = new LongArrayList();
+
+    private KeyRange keys;
+
+    Stretch(MappedFile file, long position, byte[] firstKey) {
+        this.file = file;
+        positions.addLong(position);
+        keys = KeyRange.of(firstKey, firstKey);
+    }
+
+    void addBlock(long end, byte[] keyAboveBlock) {
+        positions.addLong(end);
+        keys = KeyRange.of(keys.from(), keyAboveBlock);
+    }
+
+    KeyRange keys() {
+        return keys;
+    }
+
+    @Override
+    public int blockCount() {
+        return positions.size() - 1;
+    }
+
+    @Override
+    public int find(byte[] key, int length, ReadScratch scratch) {
+        int low = 0;
+        for (int high = blockCount() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (firstEntryOf(middle).compareTo(key, length) <= 0) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    public int compareToSeparator(byte[] key, int block, ReadScratch scratch) {
+        return -Integer.signum(firstEntryOf(block).compareTo(key, key.length));
+    }
+
+    @Override
+    public void load(int block, boolean useCache, ReadScratch scratch) {
+        long position = positions.getLong(block);
+        scratch.frame().read(file, position, positions.getLong(block + 1) - position);
+        scratch.block().wrap(scratch.frame(), file, position);
+    }
+
+    /** In buffers of its own, since the caller's hold the block that it is reading. */
+    private Block firstEntryOf(int block) {
+        var scratch = new ReadScratch();
+        load(block, false, scratch);
+        scratch.block().next();
+        return scratch.block();
+    }
+}

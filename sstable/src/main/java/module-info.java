@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Immutable sorted files, their cache, and runs of them. */
+@NullMarked
+module io.varve.sstable {
+    requires transitive io.varve.core;
+    requires org.lz4.java;
+
+    exports io.varve.sstable.internal to
+            io.varve,
+            io.varve.compaction;
+}
