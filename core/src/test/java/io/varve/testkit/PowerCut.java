@@ -6,7 +6,8 @@ import java.util.Random;
 record PowerCut(Random random, double dataKept, double namesKept) {
     private static final double[] CHANCES = {0, 0, 0.1, 0.5, 0.5, 0.9, 1, 1};
 
-    static PowerCut of(Random random) {
+    static PowerCut of(Random source) {
+        var random = new Random(source.nextLong()); // Neighbouring seeds would all make the same first choice.
         double data = CHANCES[random.nextInt(CHANCES.length)];
         return new PowerCut(random, data, random.nextBoolean() ? data : CHANCES[random.nextInt(CHANCES.length)]);
     }

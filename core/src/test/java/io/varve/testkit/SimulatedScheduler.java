@@ -8,7 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 
@@ -19,11 +19,11 @@ public final class SimulatedScheduler implements Scheduler {
 
     private final Map<Lane, Queue<Runnable>> lanes = new EnumMap<>(Lane.class);
     private final List<Runnable> tickers = new ArrayList<>();
-    private final Random random;
+    private final SplittableRandom random;
     private boolean closed;
 
     public SimulatedScheduler(long seed) {
-        random = new Random(seed);
+        random = new SplittableRandom(seed);
         for (Lane lane : Lane.values()) {
             lanes.put(lane, new ArrayDeque<>());
         }

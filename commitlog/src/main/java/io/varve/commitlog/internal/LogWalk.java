@@ -38,10 +38,6 @@ final class LogWalk {
 
     /** Takes the next segment. */
     void read(SegmentReader segment) {
-        if (segment.flaw() != null) {
-            reportFlaw();
-            suspect = new Suspect(segment.file(), 0, segment.flaw());
-        }
         int expectedOffset = segment.end();
         while (!torn && segment.next()) {
             if (segment.offset() != expectedOffset) {
@@ -54,7 +50,10 @@ final class LogWalk {
                 take(segment);
             }
         }
-        if (!segment.isEnd()) {
+        if (segment.flaw() != null) {
+            reportFlaw();
+            suspect = new Suspect(segment.file(), 0, segment.flaw()); // Reported once it is known what it cost.
+        } else if (!segment.isEnd()) {
             suspect(segment.file(), expectedOffset);
         }
     }
