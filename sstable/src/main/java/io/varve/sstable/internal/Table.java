@@ -68,6 +68,22 @@ public final class Table extends RefCounted {
         return reader.blockCount();
     }
 
+    /** The block that lies this far, from 0 to 1, through the bytes of all blocks. Blocks differ widely in size. */
+    public int blockAt(double share) {
+        double position = share * reader.metadata().layout().blocksEnd();
+        var buffers = new BlockIndex.Buffers();
+        int low = 0;
+        for (int high = blockCount() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (reader.index().start(middle, buffers) <= position) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
     /** A copy of a block's first entry, which may be a boundary. */
     public Entry firstEntryOf(int block) {
         var scratch = new ReadScratch();
