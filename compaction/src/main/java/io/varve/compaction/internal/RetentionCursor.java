@@ -1,0 +1,160 @@
+package io.varve.compaction.internal;
+
+import io.varve.core.internal.entry.Deletion;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Kind;
+import io.varve.core.internal.entry.MergeCursor;
+import io.varve.core.internal.entry.VersionSlots;
+import java.util.List;
+
+/**
+ * What a compaction keeps of its inputs. Forward only, over ranges that do not split a column.
+ *
+ * <ul>
+ *   <li>Losers and covered cells have gone in the merge underneath, so they go with whatever hid them.
+ *   <li>An expired cell loses its value. It does not become a tombstone, which would win ties that it loses.
+ *   <li>Something dead is purged when its grace period is over and the {@link Outside} holds nothing that it hides.
+ *   <li>Versions beyond the family's slots go. A dead one keeps its slot while an older one stays.
+ * </ul>
+ */
+final class RetentionCursor implements EntryCursor {
+    private final MergeCursor merge;
+    private final Rules rules;
+    private final Deadlines deadlines;
+    private final Outside outside;
+
+    private final VersionSlots slots = new VersionSlots();
+    private final DeadVersions heldBack = new DeadVersions();
+    private final Deletion inForce = new Deletion();
+    private final Deletion none = new Deletion();
+    private final Entry rewritten = new Entry();
+    /** The next entry to keep. If it is waiting, the versions held back come before it. */
+    private Entry survivor = rewritten;
+
+    private boolean survivorWaits;
+    private Entry current = rewritten;
+    private long purged;
+    private long purgesRefused;
+
+    RetentionCursor(List<? extends EntryCursor> inputs, Rules rules, Deadlines deadlines, Outside outside) {
+        this.merge = new MergeCursor(inputs);
+        this.rules = rules;
+        this.deadlines = deadlines;
+        this.outside = outside;
+    }
+
+    @Override
+    public void seek(KeyRange range, boolean reversed) {
+        if (reversed) {
+            throw new IllegalArgumentException("Compaction reads forward only");
+        }
+        merge.seek(range, false);
+        slots.reset();
+        heldBack.clear();
+        inForce.clear();
+        survivorWaits = false;
+    }
+
+    @Override
+    public boolean next() {
+        if (!survivorWaits && !findSurvivor()) {
+            return false;
+        }
+        survivorWaits = !heldBack.isEmpty();
+        if (survivorWaits) {
+            purgesRefused++;
+            current = heldBack.take();
+        } else {
+            current = survivor;
+        }
+        return true;
+    }
+
+    @Override
+    public Entry entry() {
+        return current;
+    }
+
+    long purged() {
+        return purged;
+    }
+
+    long purgesRefused() {
+        return purgesRefused;
+    }
+
+    private boolean findSurvivor() {
+        while (merge.next()) {
+            Entry entry = merge.entry();
+            if (entry.isBoundary() ? keepsBoundary(entry) : hasSlot(entry) && keepsCell(entry)) {
+                return true;
+            }
+        }
+        endColumn();
+        return false;
+    }
+
+    private boolean keepsBoundary(Entry boundary) {
+        endColumn();
+        Deletion above = boundary.above();
+        if (!above.isNone() && deadlines.isPastGrace(above.timeMillis())) {
+            if (outside.mayHoldCoveredBy(boundary)) {
+                purgesRefused++;
+            } else {
+                purged++;
+                above = none;
+            }
+        }
+        if (above.sameAs(inForce)) {
+            return false;
+        }
+        survivor = rewriteAt(boundary).setBoundary(inForce, above);
+        inForce.set(above);
+        return true;
+    }
+
+    private boolean hasSlot(Entry cell) {
+        if (!rules.versioned()) {
+            return true;
+        }
+        int slot = slots.next(cell);
+        if (slot == 0) {
+            endColumn();
+        }
+        return slot < rules.versions();
+    }
+
+    private boolean keepsCell(Entry cell) {
+        survivor = cell;
+        if (cell.kind() == Kind.CELL) {
+            if (!deadlines.hasExpired(cell.deletionTimeMillis())) {
+                return true;
+            }
+            survivor = rewriteAt(cell).set(Kind.EXPIRED, cell.timestamp(), cell.ttlMillis(), cell.deletionTimeMillis());
+        }
+        if (!deadlines.isPastGrace(cell.deletionTimeMillis())) {
+            return true;
+        }
+        if (outside.mayHoldOlderThan(cell)) {
+            purgesRefused++;
+            return true;
+        }
+        if (rules.versioned()) {
+            heldBack.add(survivor);
+        } else {
+            purged++;
+        }
+        return false;
+    }
+
+    /** No older version came to need the slots of those held back. Boundaries, like cuts, lie between columns. */
+    private void endColumn() {
+        purged += heldBack.clear();
+    }
+
+    private Entry rewriteAt(Entry source) {
+        return rewritten.setKey(source.key(), source.keyLength(), source.rowLength());
+    }
+}

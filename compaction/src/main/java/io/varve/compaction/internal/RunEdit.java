@@ -1,0 +1,14 @@
+package io.varve.compaction.internal;
+
+import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.Table;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One atomic update of the manifest: the runs with the {@code removed} ids go, and then the {@code added} ones come.
+ * A run that changes is in both.
+ *
+ * @param created the tables of the added runs that are new
+ */
+public record RunEdit(Set<Long> removed, List<Run> added, List<Table> created) {}
