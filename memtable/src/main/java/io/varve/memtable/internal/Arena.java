@@ -11,7 +11,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * Native memory that one thread hands out, any thread reads, and all of which is freed at once.
  *
  * <p>A reference is an {@code int}: a chunk's number, from 1, above 15 bits of offset in units of 8 bytes. A new chunk
- * is an eighth of what is already there, so the unused part is a small share of any arena.
+ * is a fraction of what is already there, so the unused part is a small share of any arena.
  */
 final class Arena {
     /** No reference. */
@@ -22,12 +22,25 @@ final class Arena {
     private static final int MAX_CHUNK_BYTES = Long.BYTES << OFFSET_BITS;
     private static final int MAX_CHUNKS = 1 << (Integer.SIZE - OFFSET_BITS);
 
+    /** The unused end of a chunk. */
+    private static final class Region {
+        /** A new chunk is the arena's size divided by this. */
+        final int divisor;
+
+        int next;
+        int roomBytes;
+
+        Region(int divisor) {
+            this.divisor = divisor;
+        }
+    }
+
     private final LongConsumer allocated;
     private volatile UnsafeBuffer[] chunks = new UnsafeBuffer[8];
     private volatile long allocatedBytes;
     private int lastChunk;
-    private int nextReference;
-    private int roomBytes;
+    private final Region common = new Region(8);
+    private final Region hot = new Region(32);
 
     Arena(LongConsumer allocated) {
         this.allocated = allocated;
@@ -35,19 +48,12 @@ final class Arena {
 
     /** Returns a reference to bytes that are aligned to 8 and not zeroed. */
     int allocate(int bytes) {
-        int size = BitUtil.align(bytes, Long.BYTES);
-        if (size > roomBytes) {
-            int chunkBytes = (int) Math.min(Math.max(allocatedBytes / 8, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES);
-            if (size > chunkBytes / 8) {
-                return addChunk(size);
-            }
-            nextReference = addChunk(chunkBytes);
-            roomBytes = chunkBytes;
-        }
-        int reference = nextReference;
-        nextReference += size / Long.BYTES;
-        roomBytes -= size;
-        return reference;
+        return allocate(bytes, common);
+    }
+
+    /** The same, for the few things that most searches read. Packed together, they take fewer pages and cache lines. */
+    int allocateHot(int bytes) {
+        return allocate(bytes, allocatedBytes < MAX_CHUNK_BYTES ? common : hot);
     }
 
     /** A zeroed buffer of its own, which is freed with the rest. */
@@ -108,6 +114,23 @@ final class Arena {
 
     void releaseLong(int reference, int field, long value) {
         chunk(reference).putLongOrdered(offset(reference) + field, value);
+    }
+
+    private int allocate(int bytes, Region region) {
+        int size = BitUtil.align(bytes, Long.BYTES);
+        if (size > region.roomBytes) {
+            int chunkBytes =
+                    (int) Math.min(Math.max(allocatedBytes / region.divisor, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES);
+            if (size > chunkBytes / 8) {
+                return addChunk(size);
+            }
+            region.next = addChunk(chunkBytes);
+            region.roomBytes = chunkBytes;
+        }
+        int reference = region.next;
+        region.next += size / Long.BYTES;
+        region.roomBytes -= size;
+        return reference;
     }
 
     private int addChunk(int bytes) {

@@ -25,6 +25,9 @@ final class SkipList {
     /** Each level holds half the nodes of the one below. A search pays for steps, not levels, and this takes fewest. */
     static final int MAX_HEIGHT = 20;
 
+    /** Lower nodes lie beside their values, which suits reads. Taller ones lie together, which suits descents. */
+    private static final int HOT_HEIGHT = 3;
+
     private static final int KEY_LENGTH = 0;
     private static final int ROW_LENGTH = 4;
     private static final int HEIGHT = 8;
@@ -195,7 +198,7 @@ final class SkipList {
 
     private int newNode(byte[] key, int length, int rowLength, int height, int value) {
         int size = linkField(height) + BitUtil.align(length, Long.BYTES);
-        int node = arena.allocate(size);
+        int node = height >= HOT_HEIGHT ? arena.allocateHot(size) : arena.allocate(size);
         UnsafeBuffer chunk = arena.chunk(node);
         int offset = Arena.offset(node);
         chunk.putInt(offset + KEY_LENGTH, length);
