@@ -48,14 +48,17 @@ final class Rig implements AutoCloseable {
         return (writes.size() - 1L + batchSize) / batchSize;
     }
 
+    List<String> modelStream(long sequence, KeyRange range, boolean reversed) {
+        return ModelCursor.read(new ModelCursor(upTo(sequence), true), range, reversed);
+    }
+
     void assertStreams(long sequence, List<KeyRange> ranges) {
         EntryCursor cursor = memtable.cursor(sequence);
-        var model = new ModelCursor(upTo(sequence), true);
         for (KeyRange range : ranges) {
             for (boolean reversed : new boolean[] {false, true}) {
                 assertThat(ModelCursor.read(cursor, range, reversed))
                         .as("%s at %d, reversed: %b", range, sequence, reversed)
-                        .isEqualTo(ModelCursor.read(model, range, reversed));
+                        .isEqualTo(modelStream(sequence, range, reversed));
                 assertThat(cursor.next()).isFalse();
                 cursor.seek(KeyRange.ALL, reversed);
                 cursor.next(); // The next seek finds it in mid-stream.
