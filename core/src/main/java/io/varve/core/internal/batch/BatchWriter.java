@@ -52,6 +52,8 @@ public final class BatchWriter {
 
     /** Adds a cell. Its key is a column, without a version. */
     public void put(Target target, long timestamp, long ttlMillis, byte[] value, int valueLength) {
+        requireAtMost(Limits.VALUE_BYTES, valueLength, "a value's length");
+        requireAtMost(Limits.TTL_MILLIS, ttlMillis, "a TTL in milliseconds");
         begin(PUT, target, timestamp, ttlMillis, valueLength);
         bytes.put(value, 0, valueLength);
     }
@@ -68,6 +70,7 @@ public final class BatchWriter {
         start.key().put(range.from());
         start.rowLength(range.rowLength());
         byte[] end = Objects.requireNonNull(range.to());
+        requireAtMost(Limits.KEY_BYTES, end.length, "an encoded key's length");
         int tailLength = end.length - range.rowLength();
         begin(DELETE_RANGE, start, timestamp, 0, tailLength);
         bytes.put(end, range.rowLength(), tailLength);
@@ -107,6 +110,7 @@ public final class BatchWriter {
 
     private void begin(int action, Target target, long timestamp, long ttlMillis, int tailLength) {
         ByteWriter key = target.key();
+        requireAtMost(Limits.KEY_BYTES - Keys.VERSION_BYTES, key.length(), "an encoded key's length");
         if ((long) bytes.length() + MAX_OPERATION_OVERHEAD_BYTES + key.length() + tailLength > Limits.BATCH_BYTES) {
             throw new InvalidInputException(
                     "the batch would pass its limit of " + Limits.BATCH_BYTES + " bytes; commit it in smaller parts");
@@ -128,6 +132,13 @@ public final class BatchWriter {
         bytes.put(key.array(), 0, key.length()).putVarint(tailLength);
         if (!families.containsInt(target.family())) {
             families.addInt(target.family());
+        }
+    }
+
+    /** What {@link BatchReader} refuses must never reach the log, where it would stop every replay. */
+    private static void requireAtMost(long limit, long actual, String what) {
+        if (actual > limit) {
+            throw new InvalidInputException(what + " is " + actual + ", and the limit is " + limit);
         }
     }
 

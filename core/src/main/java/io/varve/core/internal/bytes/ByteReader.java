@@ -64,14 +64,16 @@ public final class ByteReader {
 
     public long getVarint() {
         long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+        for (int shift = 0; ; shift += 7) {
             int next = getByte();
+            if (shift == Long.SIZE - 1 && next > 1) {
+                throw new MalformedException("a varint has more than 64 bits");
+            }
             value |= (long) (next & 0x7f) << shift;
             if (next < 0x80) {
                 return value;
             }
         }
-        throw new MalformedException("a varint is longer than 10 bytes");
     }
 
     public long getSignedVarint() {
