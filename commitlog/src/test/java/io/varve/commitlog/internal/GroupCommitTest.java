@@ -73,10 +73,11 @@ class GroupCommitTest {
 
     @Test
     void closeWaitsForASyncInProgress() {
-        List.of(1, 2, 3).forEach(number -> rig.append(Rig.half(number)));
-        CompletableFuture<Void> leader = holdSyncOf(3);
+        rig.commitHalves(4);
+        CompletableFuture<Void> leader = holdSyncOf(rig.append(Rig.half(5)));
         CompletableFuture<Void> closing = startUntilBlocked(rig.log::close);
         assertThat(closing).isNotDone();
+        assertThat(rig.disk.openMappings()).isEqualTo(3);
         gate.complete(null);
         leader.join();
         closing.join();

@@ -192,6 +192,24 @@ class LogReplayTest {
     }
 
     @Test
+    void aSegmentWhoseLastFramesAreWipedIsTheOneNamed() {
+        Image image = rig.commitHalves(3).kill();
+        byte[] bytes = image.disk().readBytes(file(1));
+        Arrays.fill(bytes, SEGMENT_BYTES / 2, SEGMENT_BYTES, (byte) 0);
+        image.disk().writeBytes(file(1), bytes);
+
+        assertCorrupt(image, 1, "batch 2 is lost");
+    }
+
+    @Test
+    void aDamagedHeaderIsReportedAndItsCopyServesSalvage() {
+        Image image = rig.commit("a", "b").kill().flip(1, 24);
+
+        assertCorrupt(image, 1, "the log segment's header is damaged");
+        assertThat(image.salvage().sequences()).containsExactly(1L, 2L);
+    }
+
+    @Test
     void aSegmentUnderAnotherNameIsReported() {
         Image image = rig.commitHalves(3).kill();
         image.disk().writeBytes(file(1), image.disk().readBytes(file(2)));
