@@ -2,6 +2,7 @@ package io.varve.core.internal.entry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.core.internal.bytes.Bytes;
 import io.varve.testkit.ModelCursor;
 import io.varve.testkit.Write;
 import java.util.Arrays;
@@ -50,7 +51,7 @@ class LookupProperties {
         assertThat(lookup.start(key, 4, 2).key()).isSameAs(key);
         assertThat(lookup.keyLength()).isEqualTo(4);
         assertThat(lookup.rowLength()).isEqualTo(2);
-        assertThat(lookup.rowHash()).isEqualTo(Keys.rowHash(Write.bytes("0a0b"), 2));
+        assertThat(lookup.rowHash()).isEqualTo(Bytes.hash(Write.bytes("0a0b"), 0, 2));
         assertThat(lookup.buffer().length()).isZero();
     }
 

@@ -19,6 +19,8 @@ class MergeCursorProperties {
                 sources.stream().map(writes -> new ModelCursor(writes, true)).toList());
         var model = new ModelCursor(sources.stream().flatMap(List::stream).toList(), false);
         for (KeyRange range : ranges) {
+            merge.seek(KeyRange.ALL, false);
+            merge.next(); // The next seek may find a deletion in force.
             assertThat(ModelCursor.read(merge, range, false)).isEqualTo(ModelCursor.read(model, range, false));
             assertThat(ModelCursor.read(merge, range, true)).isEqualTo(ModelCursor.read(model, range, true));
         }
