@@ -17,6 +17,13 @@ public final class Target {
         return this;
     }
 
+    public Target copy() {
+        Target copy = new Target().start(family, versioned);
+        copy.key.put(key.array(), 0, key.length());
+        copy.rowLength = rowLength;
+        return copy;
+    }
+
     public int family() {
         return family;
     }

@@ -1,0 +1,222 @@
+package io.varve;
+
+import io.varve.core.internal.batch.BatchWriter;
+import io.varve.core.internal.batch.Target;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.engine.internal.read.Conditions;
+import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.read.Selection;
+import io.varve.engine.internal.store.Condition;
+import io.varve.engine.internal.store.Family;
+import io.varve.error.ConflictException;
+import io.varve.error.InvalidInputException;
+import io.varve.error.VarveException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes to any rows, families and keyspaces of one store, which readers and crashes see all of or none of. It belongs
+ * to one thread. Arguments are copied as they are added, and one that is refused leaves the batch as it was.
+ *
+ * <p>Unless given a timestamp, operations take effect in program order: a delete and then a put leave the put.
+ *
+ * <p>A commit that succeeds or conflicts leaves the batch as new. After any other failure it can be committed again.
+ */
+public final class Batch {
+    private static final long FAMILY_TTL = -1;
+
+    private final Varve db;
+    private final List<Condition> conditions = new ArrayList<>();
+    private @Nullable Scratch scratch;
+    private long timestamp = BatchWriter.ASSIGNED;
+    private long ttlMillis = FAMILY_TTL;
+    private Durability durability;
+
+    Batch(Varve db) {
+        this.db = db;
+        durability = db.durability();
+    }
+
+    /** Gives the operations after it this timestamp. The higher timestamp wins, and in a tie a deletion does. */
+    public Batch timestampMicros(long micros) {
+        timestamp = Check.timestamp(micros);
+        return this;
+    }
+
+    /** Makes the cells put after it expire this long after the commit, whatever their family's default. Zero is never. */
+    public Batch ttl(Duration ttl) {
+        ttlMillis = Check.ttlMillis(ttl);
+        return this;
+    }
+
+    /** Overrides the store's durability for the whole batch. */
+    public Batch durability(Durability value) {
+        durability = Check.notNull(value, "the durability");
+        return this;
+    }
+
+    public <R, N, V> Batch put(Columns<R, N, V> family, R row, N name, V value) {
+        own(family);
+        family.addPut(
+                row,
+                name,
+                value,
+                timestamp,
+                ttlMillis == FAMILY_TTL ? family.defaultTtlMillis() : ttlMillis,
+                scratch());
+        return this;
+    }
+
+    public <K, V> Batch put(KeyValues<K, V> map, K key, V value) {
+        return put(Check.notNull(map, "the family").family(), key, KeyValues.COLUMN, value);
+    }
+
+    /** Deletes a column: all its versions up to the operation's timestamp. */
+    public <R, N> Batch delete(Columns<R, N, ?> family, R row, N name) {
+        if (own(family).schema().isVersioned()) {
+            return deleteNames(family, row, family.layout.onlyName(name, scratch()));
+        }
+        scratch().batch.delete(family.layout.column(row, name, scratch()), timestamp);
+        return this;
+    }
+
+    public <K> Batch delete(KeyValues<K, ?> map, K key) {
+        return delete(Check.notNull(map, "the family").family(), key, KeyValues.COLUMN);
+    }
+
+    /** Deletes the one version with this timestamp. It keeps its place among the versions, so no older one returns. */
+    public <R, N> Batch deleteVersion(Columns<R, N, ?> family, R row, N name, long timestampMicros) {
+        if (!own(family).schema().isVersioned()) {
+            throw new InvalidInputException(family + " keeps one version; delete the column at a timestamp instead");
+        }
+        scratch().batch.delete(family.layout.column(row, name, scratch()), Check.timestamp(timestampMicros));
+        return this;
+    }
+
+    public <R, N> Batch deleteSlice(Rows<R, N, ?> family, R row, Slice<N> slice) {
+        own(family);
+        return deleteNames(family, row, family.layout.names(slice, scratch()));
+    }
+
+    public <R> Batch deleteRow(Rows<R, ?, ?> family, R row) {
+        own(family);
+        return deleteNames(family, row, family.layout.allNames());
+    }
+
+    /** Commits only if the column has no live value. Conditions see the store just before the batch, not its writes. */
+    public <R, N> Batch ifAbsent(Columns<R, N, ?> family, R row, N name) {
+        return ifHolds(family, row, name, null);
+    }
+
+    /** Commits only if the column's newest live value, compared as stored, is this one. */
+    public <R, N, V> Batch ifEqual(Columns<R, N, V> family, R row, N name, V value) {
+        own(family);
+        return ifHolds(family, row, name, family.serialize(value, scratch()).toArray());
+    }
+
+    /** Commits only if the slice has no live column. */
+    public <R, N> Batch ifEmpty(Rows<R, N, ?> family, R row, Slice<N> slice) {
+        conditions.add(Conditions.isEmpty(db.store(), own(family), select(family, row, slice)));
+        return this;
+    }
+
+    /**
+     * Commits only if the slice has the very cells, timestamps included, that it had in the snapshot, which must still
+     * be open then. {@link Slice#of} names one column.
+     */
+    public <R, N> Batch ifUnchanged(Snapshot snapshot, Rows<R, N, ?> family, R row, Slice<N> slice) {
+        Family owned = own(family);
+        Check.notNull(snapshot, "the snapshot").of(db);
+        conditions.add(
+                Conditions.isUnchanged(db.store(), owned, select(family, row, slice), () -> snapshot.pin(owned)));
+        return this;
+    }
+
+    /**
+     * Commits, and returns once the batch is visible and as durable as asked.
+     *
+     * @throws ConflictException if a condition does not hold
+     */
+    public void commit() {
+        requireNoConflict(submit(null));
+    }
+
+    /** Like {@link #commit}, but a condition that does not hold gives false. */
+    public boolean tryCommit() {
+        return submit(null) == null;
+    }
+
+    /**
+     * Gives the batch its place in the order of commits, without waiting for the disk. The future completes when
+     * {@link #commit} would have returned or thrown, on a thread of the store's, which what is chained to it must not block.
+     */
+    public CompletableFuture<Void> commitAsync() {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        try {
+            requireNoConflict(submit(done));
+        } catch (VarveException e) {
+            done.completeExceptionally(e);
+        }
+        return done;
+    }
+
+    /** A null value stands for an absent column. */
+    <R, N> Batch ifHolds(Columns<R, N, ?> family, R row, N name, byte @Nullable [] serialized) {
+        Family owned = own(family);
+        Target column = family.layout.column(row, name, scratch()).copy();
+        conditions.add(Conditions.holds(db.store(), owned, column, serialized, scratch()));
+        return this;
+    }
+
+    private <R> Batch deleteNames(Rows<R, ?, ?> family, R row, KeyRange names) {
+        KeyRange keys = family.layout.row(row, scratch());
+        if (!names.isEmpty()) {
+            KeyRange range = Selection.inRow(keys.from(), keys.rowLength(), names);
+            scratch().batch.deleteRange(family.family().id(), range, timestamp);
+        }
+        return this;
+    }
+
+    private <R, N> Selection select(Rows<R, N, ?> family, R row, Slice<N> slice) {
+        var selection = new Selection(family.layout.row(row, scratch()));
+        selection.names = List.of(family.layout.names(slice, scratch()));
+        selection.versions = Integer.MAX_VALUE;
+        return selection;
+    }
+
+    private @Nullable String submit(@Nullable CompletableFuture<Void> done) {
+        Scratch used = scratch();
+        String violation = db.store().committer().commit(used.batch, conditions, durability == Durability.SYNC, done);
+        scratch = null;
+        db.scratches().putBack(used);
+        conditions.clear();
+        timestamp = BatchWriter.ASSIGNED;
+        ttlMillis = FAMILY_TTL;
+        durability = db.durability();
+        return violation;
+    }
+
+    private static void requireNoConflict(@Nullable String violation) {
+        if (violation != null) {
+            throw new ConflictException("the batch was not written: " + violation);
+        }
+    }
+
+    private Family own(Rows<?, ?, ?> family) {
+        if (Check.notNull(family, "the family").db != db) {
+            throw new InvalidInputException("the family " + family + " belongs to another store");
+        }
+        family.family().checkUsable();
+        return family.family();
+    }
+
+    private Scratch scratch() {
+        if (scratch == null) {
+            scratch = db.scratches().take();
+        }
+        return scratch;
+    }
+}

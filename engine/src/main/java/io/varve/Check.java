@@ -1,0 +1,74 @@
+package io.varve;
+
+import io.varve.core.internal.entry.Limits;
+import io.varve.engine.internal.type.Strings;
+import io.varve.error.InvalidInputException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Checks of users' arguments. Each returns what it was given, in the unit that the engine uses. */
+final class Check {
+    private static final int MAX_SCHEMA_NAME_CHARS = 255;
+    private static final Duration MAX_TTL = Duration.ofMillis(Limits.TTL_MILLIS);
+
+    private Check() {}
+
+    static <T> T notNull(@Nullable T value, String what) {
+        if (value == null) {
+            throw new InvalidInputException(what + " is null");
+        }
+        return value;
+    }
+
+    static long between(long value, long min, long max, String what) {
+        if (value < min || value > max) {
+            String range = max == Long.MAX_VALUE ? "at least " + min : "from " + min + " to " + max;
+            throw new InvalidInputException(what + " must be " + range + ", not " + value);
+        }
+        return value;
+    }
+
+    static long notNegative(long value, String what) {
+        return between(value, 0, Long.MAX_VALUE, what);
+    }
+
+    static long timestamp(long micros) {
+        return between(micros, Long.MIN_VALUE + 1, Long.MAX_VALUE, "a timestamp");
+    }
+
+    /** Rounds up, since zero means no TTL at all. */
+    static long ttlMillis(Duration ttl) {
+        if (notNull(ttl, "the TTL").isNegative()) {
+            throw new InvalidInputException("the TTL is negative: " + ttl);
+        }
+        if (ttl.compareTo(MAX_TTL) > 0) {
+            throw new InvalidInputException("the TTL " + ttl + " is over the limit of 20 years (630720000 seconds)");
+        }
+        return ttl.plusNanos(999_999).toMillis();
+    }
+
+    static void size(int bytes, int limit, String what) {
+        if (bytes > limit) {
+            throw new InvalidInputException(what + " has " + bytes + " bytes, which is over the limit of " + limit);
+        }
+    }
+
+    static String keyspaceName(String name) {
+        if (schemaName(name, "a keyspace's name").contains(".")) {
+            throw new InvalidInputException("a keyspace's name may not have a dot, as " + name + " does");
+        }
+        return name;
+    }
+
+    static String schemaName(String name, String what) {
+        if (notNull(name, what).isEmpty()) {
+            throw new InvalidInputException(what + " is empty");
+        }
+        between(name.length(), 1, MAX_SCHEMA_NAME_CHARS, "the length of " + what);
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            throw new InvalidInputException(what + " has a control character");
+        }
+        Strings.toUtf8(name);
+        return name;
+    }
+}

@@ -1,0 +1,22 @@
+package io.varve;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A cell as it was read: a copy, which the store cannot change or free.
+ *
+ * @param <N> the class of the name
+ * @param <V> the class of the value
+ */
+public sealed interface Column<N, V> permits Results.OneColumn {
+    N name();
+
+    V value();
+
+    /** For a super column, that of its newest subcolumn. */
+    long timestampMicros();
+
+    /** Empty if it has no TTL. For a super column, when its last subcolumn expires. */
+    Optional<Instant> expiresAt();
+}

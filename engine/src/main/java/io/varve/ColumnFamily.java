@@ -1,0 +1,82 @@
+package io.varve;
+
+import io.varve.engine.internal.manifest.Schema;
+import io.varve.engine.internal.store.Family;
+import io.varve.engine.internal.store.Moment;
+import io.varve.error.SchemaException;
+
+/**
+ * A named map from row keys to rows, each a sorted map from names to values. Thread-safe. Get one from a
+ * {@link Keyspace}. Reading and writing are in {@link Rows} and {@link Columns}; what is here concerns the whole family.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the names
+ * @param <V> the class of the values
+ */
+public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
+    ColumnFamily(Varve db, Family family, Type<R> rowType, Type<N> nameType, Type<V> valueType) {
+        super(db, Layout.of(family, rowType, nameType), valueType);
+    }
+
+    public String name() {
+        return family().schema().name();
+    }
+
+    public Type<R> rowType() {
+        return layout.rowType();
+    }
+
+    public Type<N> nameType() {
+        return layout.nameType();
+    }
+
+    public Type<V> valueType() {
+        return valueType;
+    }
+
+    /** Whether this is the {@link SuperColumnFamily#flat} form of a super column family. */
+    public boolean isSuper() {
+        return family().schema().shape() == Schema.Shape.SUPER;
+    }
+
+    public FamilyOptions options() {
+        return new FamilyOptions(family().schema().settings());
+    }
+
+    /** Replaces the options, durably. Cells keep the TTLs they have. The row order and the versions cannot change. */
+    public void alter(FamilyOptions options) {
+        FamilyOptions stored = options();
+        if (Check.notNull(options, "the options").rowOrder() != stored.rowOrder()
+                || options.versions() != stored.versions()) {
+            throw new SchemaException("the row order and the number of versions are fixed: " + this + " has " + stored);
+        }
+        db.store().schema().alter(family(), options.stored());
+    }
+
+    /** Removes every cell, durably and without tombstones. Open cursors and snapshots keep what they see. */
+    public void truncate() {
+        db.store().schema().truncate(family());
+    }
+
+    /** Removes the family, durably. This object is of no use afterwards, even if the name is used again. */
+    public void drop() {
+        db.store().schema().drop(family());
+    }
+
+    /** Returns once what has been written is in SSTables. Durability never needs this. */
+    public void flush() {
+        db.store().flusher().flush(family());
+    }
+
+    /** Flushes, then merges all runs into one and purges what may go. Returns when that is done. */
+    public void compact() {
+        flush();
+        db.store().compactions().compact(family());
+    }
+
+    public FamilyStats stats() {
+        try (Moment moment = db.store().pins().now(family())) {
+            return Results.stats(moment.view());
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.varve;
+
+import io.varve.core.internal.batch.BatchWriter;
+import io.varve.core.internal.batch.Target;
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.Limits;
+import io.varve.engine.internal.read.PointRead;
+import io.varve.engine.internal.read.Scan;
+import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.type.Scalar;
+import io.varve.error.InvalidInputException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows whose columns hold values: a {@link ColumnFamily}, or the subcolumns of one super column. Thread-safe. Each
+ * write here is a {@link Batch} of one operation, with an assigned timestamp.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the names
+ * @param <V> the class of the values
+ */
+public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily {
+    final Type<V> valueType;
+
+    Columns(Varve db, Layout<R, N> layout, Type<V> valueType) {
+        super(db, layout);
+        this.valueType = valueType;
+    }
+
+    /** The newest live value. */
+    public Optional<V> get(R row, N name) {
+        Scratch scratch = db.scratches().take();
+        Entry cell = PointRead.now(db.store(), family(), layout.column(row, name, scratch), scratch);
+        V value = cell == null ? null : valueType.read(cell.value(), cell.valueOffset(), cell.valueLength());
+        db.scratches().putBack(scratch);
+        return Optional.ofNullable(value);
+    }
+
+    /** Writes a cell with the family's default TTL. */
+    public void put(R row, N name, V value) {
+        put(row, name, value, defaultTtlMillis());
+    }
+
+    /** Writes a cell that expires this long after the commit. Zero is never. */
+    public void put(R row, N name, V value, Duration ttl) {
+        put(row, name, value, Check.ttlMillis(ttl));
+    }
+
+    /** Deletes a column, with all its versions. */
+    public void delete(R row, N name) {
+        db.batch().delete(this, row, name).commit();
+    }
+
+    /** Writes the cell if the column is absent, and says whether it did. */
+    public boolean putIfAbsent(R row, N name, V value) {
+        return db.batch().ifAbsent(this, row, name).put(this, row, name, value).tryCommit();
+    }
+
+    /** Writes the cell if the column holds the expected value, compared as stored, and says whether it did. */
+    public boolean compareAndSet(R row, N name, V expected, V value) {
+        return db.batch()
+                .ifEqual(this, row, name, expected)
+                .put(this, row, name, value)
+                .tryCommit();
+    }
+
+    /**
+     * Replaces a value with a function of it, atomically, and returns the result. Empty stands for an absent column on
+     * both sides. The function runs again whenever another write gets in between.
+     */
+    public Optional<V> update(R row, N name, UnaryOperator<Optional<V>> change) {
+        Check.notNull(change, "the function");
+        while (true) {
+            byte[] seen = getSerialized(row, name);
+            Optional<V> before = Optional.ofNullable(seen).map(bytes -> valueType.read(bytes, 0, bytes.length));
+            Optional<V> after = Check.notNull(change.apply(before), "what the function returned");
+            Batch batch = db.batch().ifHolds(this, row, name, seen);
+            if (after.isPresent()) {
+                batch.put(this, row, name, after.get());
+            } else if (seen != null) {
+                batch.delete(this, row, name);
+            }
+            if (batch.tryCommit()) {
+                return after;
+            }
+        }
+    }
+
+    /** Adds to a counter, atomically, and returns the sum. Values must be {@link Type#LONG}; an absent one is zero. */
+    public long increment(R row, N name, long delta) {
+        if (valueType.encoding() != Scalar.LONG) {
+            throw new InvalidInputException(
+                    "a counter needs values of the type long, and " + this + " has " + valueType);
+        }
+        return new Columns<>(db, layout, Type.LONG)
+                .update(row, name, count -> Optional.of(add(count.orElse(0L), delta)))
+                .orElseThrow();
+    }
+
+    /** The same cells through the caller's own buffers. */
+    public Buffers buffers() {
+        return new Buffers(this);
+    }
+
+    @Override
+    Decoder<R, N, V> decoder(Scan scan) {
+        return new Decoder.OfCells<>(layout, valueType, scan);
+    }
+
+    long defaultTtlMillis() {
+        return family().schema().settings().defaultTtlMillis();
+    }
+
+    /** Adds a cell to the scratch's batch. */
+    void addPut(R row, N name, V value, long timestamp, long ttlMillis, Scratch scratch) {
+        Target column = layout.column(row, name, scratch);
+        ByteWriter serialized = serialize(value, scratch);
+        scratch.batch.put(column, timestamp, ttlMillis, serialized.array(), serialized.length());
+    }
+
+    ByteWriter serialize(V value, Scratch scratch) {
+        if (Check.notNull(value, "the value") instanceof byte[] bytes && valueType == Type.BYTES) {
+            Check.size(bytes.length, Limits.VALUE_BYTES, "the value"); // Before the cost of copying it.
+        }
+        valueType.write(value, false, scratch.value.clear());
+        Check.size(scratch.value.length(), Limits.VALUE_BYTES, "the value");
+        return scratch.value;
+    }
+
+    private void put(R row, N name, V value, long ttlMillis) {
+        family().checkUsable();
+        Scratch scratch = db.scratches().take();
+        addPut(row, name, value, BatchWriter.ASSIGNED, ttlMillis, scratch);
+        db.commit(scratch);
+    }
+
+    private byte @Nullable [] getSerialized(R row, N name) {
+        Scratch scratch = db.scratches().take();
+        Entry cell = PointRead.now(db.store(), family(), layout.column(row, name, scratch), scratch);
+        byte[] value = cell == null
+                ? null
+                : Arrays.copyOfRange(cell.value(), cell.valueOffset(), cell.valueOffset() + cell.valueLength());
+        db.scratches().putBack(scratch);
+        return value;
+    }
+
+    private static long add(long count, long delta) {
+        try {
+            return Math.addExact(count, delta);
+        } catch (ArithmeticException e) {
+            throw new InvalidInputException("adding " + delta + " to the counter's " + count + " would overflow");
+        }
+    }
+}

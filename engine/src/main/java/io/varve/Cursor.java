@@ -1,0 +1,128 @@
+package io.varve;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.entry.Entry;
+import io.varve.engine.internal.store.Leases;
+import io.varve.engine.internal.store.Moment;
+import io.varve.error.InvalidInputException;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams a query's columns in constant memory, as they were when it was opened. It starts before the first, and
+ * belongs to one thread. It keeps that moment's memtables and files alive, so close it.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the names
+ * @param <V> the class of the values
+ */
+public final class Cursor<R, N, V> implements AutoCloseable {
+    private final Decoder<R, N, V> decoder;
+    private final Leases.Lease lease;
+    private boolean onColumn;
+    private @Nullable RuntimeException failure;
+
+    Cursor(Decoder<R, N, V> decoder, Moment moment, Leases leases, String description) {
+        this.decoder = decoder;
+        lease = leases.open(this, description, () -> {
+            decoder.scan.close();
+            moment.close();
+        });
+    }
+
+    /** Moves to the next column. False means the end, and never a fault. */
+    public boolean next() {
+        onColumn = false;
+        try {
+            synchronized (lease) {
+                lease.checkOpen();
+                if (failure != null) {
+                    throw failure; // Going on could skip what was damaged.
+                }
+                onColumn = decoder.next();
+            }
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+        return onColumn;
+    }
+
+    public R row() {
+        return current().row();
+    }
+
+    /** Whether this is the first column that the cursor has met in its row. */
+    public boolean startsRow() {
+        return current().startsRow();
+    }
+
+    public N name() {
+        return current().name();
+    }
+
+    public V value() {
+        return current().value();
+    }
+
+    public long timestampMicros() {
+        return current().timestampMicros();
+    }
+
+    /** Empty if the column has no TTL. */
+    public Optional<Instant> expiresAt() {
+        return Results.expiry(current().expiryMillis());
+    }
+
+    /** A copy of the current column, to keep. */
+    public Column<N, V> column() {
+        return current().column();
+    }
+
+    /** Opaque bytes with which {@link Query#after} resumes the same query, even after a restart. */
+    public byte[] position() {
+        return decoder.scan.positionAfter(current().entry()).encode();
+    }
+
+    /** Copies out the serialized row key, on the terms of {@link Buffers#get}, and returns its length. */
+    public int readRow(ByteBuffer target) {
+        return copy(current().serializedRow(), target);
+    }
+
+    /** Copies out the serialized name, on the terms of {@link Buffers#get}, and returns its length. */
+    public int readName(ByteBuffer target) {
+        return copy(current().serializedName(), target);
+    }
+
+    /** Copies out the serialized value, on the terms of {@link Buffers#get}, and returns its length. */
+    public int readValue(ByteBuffer target) {
+        if (current() instanceof SuperColumnDecoder) {
+            throw new InvalidInputException("a super column has no serialized value; read its subcolumns");
+        }
+        Entry cell = decoder.entry();
+        return Buffers.copy(cell.value(), cell.valueOffset(), cell.valueLength(), target);
+    }
+
+    /** A second call does nothing. */
+    @Override
+    public void close() {
+        lease.close();
+    }
+
+    private Decoder<R, N, V> current() {
+        lease.checkOpen();
+        if (!onColumn) {
+            throw new InvalidInputException("the cursor is not on a column: next() must have returned true");
+        }
+        return decoder;
+    }
+
+    private static int copy(ByteWriter serialized, ByteBuffer target) {
+        return Buffers.copy(serialized.array(), 0, serialized.length(), target);
+    }
+}

@@ -1,0 +1,118 @@
+package io.varve;
+
+import io.varve.core.internal.entry.Limits;
+import io.varve.engine.internal.manifest.Settings;
+import io.varve.engine.internal.type.Strings;
+import io.varve.error.InvalidInputException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A family's stored options. Immutable: each method with an argument returns a changed copy. */
+public final class FamilyOptions {
+    private static final Duration MAX_GRACE = Duration.ofDays(365_000);
+    private static final int MAX_PROPERTIES_BYTES = 1 << 20;
+
+    private final Settings stored;
+
+    FamilyOptions(Settings stored) {
+        this.stored = stored;
+    }
+
+    /** Rows by key, one version, 10 days of grace, no TTL, and merges of 4 to 32 runs. */
+    public static FamilyOptions defaults() {
+        return new FamilyOptions(new Settings(false, 1, Duration.ofDays(10).toMillis(), 0, 4, 32, Map.of()));
+    }
+
+    /** Fixed when the family is created. */
+    public FamilyOptions rowOrder(RowOrder order) {
+        return new FamilyOptions(stored.withLayout(Check.notNull(order, "the order") == RowOrder.TOKEN, versions()));
+    }
+
+    /** How many versions of each column are kept, up to 100,000. Fixed when the family is created. */
+    public FamilyOptions versions(int count) {
+        Check.between(count, 1, Limits.VERSIONS, "the number of versions");
+        return new FamilyOptions(stored.withLayout(stored.tokenOrder(), count));
+    }
+
+    /** How long a deletion, or a cell since it expired, is kept to hide writes that arrive late with older timestamps. */
+    public FamilyOptions gcGrace(Duration grace) {
+        if (Check.notNull(grace, "the grace period").isNegative() || grace.compareTo(MAX_GRACE) > 0) {
+            throw new InvalidInputException("the grace period must be from zero to 1000 years, not " + grace);
+        }
+        return new FamilyOptions(stored.withLifetimes(grace.toMillis(), stored.defaultTtlMillis()));
+    }
+
+    /** The TTL of cells that are written without one. Zero is none. */
+    public FamilyOptions defaultTtl(Duration ttl) {
+        return new FamilyOptions(stored.withLifetimes(stored.graceMillis(), Check.ttlMillis(ttl)));
+    }
+
+    /** How many runs of like size start a compaction, at least 2, and the most that one compaction merges. */
+    public FamilyOptions compactionThresholds(int minRuns, int maxRuns) {
+        Check.between(minRuns, 2, 1024, "the lower compaction threshold");
+        Check.between(maxRuns, minRuns, 1024, "the upper compaction threshold");
+        return new FamilyOptions(stored.withThresholds(minRuns, maxRuns));
+    }
+
+    /** A note that is stored with the family and means nothing to Varve. All of them together may take 1 MiB. */
+    public FamilyOptions property(String key, String value) {
+        Map<String, String> properties = new HashMap<>(properties());
+        properties.put(Check.notNull(key, "the property's key"), Check.notNull(value, "the property's value"));
+        int bytes = properties.entrySet().stream()
+                .mapToInt(each -> Strings.toUtf8(each.getKey()).length + Strings.toUtf8(each.getValue()).length)
+                .sum();
+        Check.size(bytes, MAX_PROPERTIES_BYTES, "the text of the properties");
+        return new FamilyOptions(stored.withProperties(properties));
+    }
+
+    public RowOrder rowOrder() {
+        return stored.tokenOrder() ? RowOrder.TOKEN : RowOrder.KEY;
+    }
+
+    public int versions() {
+        return stored.versions();
+    }
+
+    public Duration gcGrace() {
+        return Duration.ofMillis(stored.graceMillis());
+    }
+
+    public Duration defaultTtl() {
+        return Duration.ofMillis(stored.defaultTtlMillis());
+    }
+
+    public int minCompactionRuns() {
+        return stored.minRuns();
+    }
+
+    public int maxCompactionRuns() {
+        return stored.maxRuns();
+    }
+
+    public Map<String, String> properties() {
+        return stored.properties();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FamilyOptions options && stored.equals(options.stored);
+    }
+
+    @Override
+    public int hashCode() {
+        return stored.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "rowOrder=" + rowOrder() + ", versions=" + versions() + ", gcGrace=" + gcGrace() + ", defaultTtl="
+                + defaultTtl() + ", compactionThresholds=" + stored.minRuns() + ".." + stored.maxRuns()
+                + (properties().isEmpty() ? "" : ", properties=" + properties());
+    }
+
+    Settings stored() {
+        return stored;
+    }
+}

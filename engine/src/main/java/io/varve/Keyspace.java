@@ -1,0 +1,142 @@
+package io.varve;
+
+import io.varve.engine.internal.manifest.Schema;
+import io.varve.engine.internal.manifest.Schema.Shape;
+import io.varve.engine.internal.store.Family;
+import io.varve.error.SchemaException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named group of families. Thread-safe.
+ *
+ * <p>Each method that takes types opens a family, and creates it if it is new. An existing family must be of the same
+ * kind and types, and must have the same options if any are given; otherwise the call throws {@link SchemaException}.
+ * A name has 1 to 255 characters, none of them a control character, and its case counts.
+ */
+public final class Keyspace {
+    private final Varve db;
+    private final String name;
+
+    Keyspace(Varve db, String name) {
+        this.db = db;
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public <R, N, V> ColumnFamily<R, N, V> family(String family, Type<R> rowKeys, Type<N> names, Type<V> values) {
+        return open(family, Shape.STANDARD, rowKeys, names, values, null);
+    }
+
+    public <R, N, V> ColumnFamily<R, N, V> family(
+            String family, Type<R> rowKeys, Type<N> names, Type<V> values, FamilyOptions options) {
+        return open(family, Shape.STANDARD, rowKeys, names, values, given(options));
+    }
+
+    public <R, S, N, V> SuperColumnFamily<R, S, N, V> superFamily(
+            String family, Type<R> rowKeys, Type<S> superNames, Type<N> names, Type<V> values) {
+        Type<Tuple> pairs = Type.tuple(superNames, names);
+        return new SuperColumnFamily<>(open(family, Shape.SUPER, rowKeys, pairs, values, null), superNames, names);
+    }
+
+    public <R, S, N, V> SuperColumnFamily<R, S, N, V> superFamily(
+            String family, Type<R> rowKeys, Type<S> superNames, Type<N> names, Type<V> values, FamilyOptions options) {
+        Type<Tuple> pairs = Type.tuple(superNames, names);
+        return new SuperColumnFamily<>(
+                open(family, Shape.SUPER, rowKeys, pairs, values, given(options)), superNames, names);
+    }
+
+    public <K, V> KeyValues<K, V> keyValues(String family, Type<K> keys, Type<V> values) {
+        return new KeyValues<>(open(family, Shape.KEY_VALUE, keys, Type.ASCII, values, null));
+    }
+
+    public <K, V> KeyValues<K, V> keyValues(String family, Type<K> keys, Type<V> values, FamilyOptions options) {
+        return new KeyValues<>(open(family, Shape.KEY_VALUE, keys, Type.ASCII, values, given(options)));
+    }
+
+    /** An existing family of any kind, with its stored types. */
+    public Optional<ColumnFamily<?, ?, ?>> find(String family) {
+        db.store().context().health().checkOpen();
+        return Optional.ofNullable(db.store().catalog().find(name, Check.notNull(family, "a family's name")))
+                .map(this::withStoredTypes);
+    }
+
+    /** Every family, by name, with its stored types. */
+    public List<ColumnFamily<?, ?, ?>> families() {
+        db.store().context().health().checkOpen();
+        return db.store().catalog().families().stream()
+                .filter(family -> family.schema().keyspace().equals(name))
+                .sorted(Comparator.comparing(family -> family.schema().name()))
+                .<ColumnFamily<?, ?, ?>>map(this::withStoredTypes)
+                .toList();
+    }
+
+    /** Removes the keyspace and all its families, atomically and durably. */
+    public void drop() {
+        db.store().schema().dropKeyspace(name);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private <R, N, V> ColumnFamily<R, N, V> open(
+            String family,
+            Shape shape,
+            Type<R> rowKeys,
+            Type<N> names,
+            Type<V> values,
+            @Nullable FamilyOptions options) {
+        db.store().context().health().checkOpen();
+        var wanted = new Schema(
+                name,
+                Check.schemaName(family, "a family's name"),
+                shape,
+                Check.notNull(rowKeys, "the type of the row keys").toString(),
+                Check.notNull(names, "the type of the names").toString(),
+                Check.notNull(values, "the type of the values").toString(),
+                (options == null ? FamilyOptions.defaults() : options).stored());
+        Family found = db.store().catalog().find(name, family);
+        Family opened = found != null ? found : db.store().schema().create(wanted);
+        Schema stored = opened.schema();
+        if (!stored.equals(wanted.with(stored.settings()))) {
+            throw new SchemaException(stored.qualifiedName() + " is " + describe(stored) + ", not " + describe(wanted));
+        }
+        if (options != null && !stored.equals(wanted)) {
+            throw new SchemaException(
+                    stored.qualifiedName() + " has the options (" + new FamilyOptions(stored.settings()) + "), not ("
+                            + options + "). Open it without options, and alter it to change them.");
+        }
+        return new ColumnFamily<>(db, opened, rowKeys, names, values);
+    }
+
+    private ColumnFamily<?, ?, ?> withStoredTypes(Family family) {
+        Schema schema = family.schema();
+        return new ColumnFamily<>(
+                db,
+                family,
+                Type.parse(schema.rowType()),
+                Type.parse(schema.nameType()),
+                Type.parse(schema.valueType()));
+    }
+
+    private static FamilyOptions given(FamilyOptions options) {
+        return Check.notNull(options, "the options");
+    }
+
+    private static String describe(Schema schema) {
+        String kind = switch (schema.shape()) {
+            case STANDARD -> "a column family";
+            case SUPER -> "a super column family";
+            case KEY_VALUE -> "a key-value family";
+        };
+        return kind + " with row keys of " + schema.rowType() + ", names of " + schema.nameType() + " and values of "
+                + schema.valueType();
+    }
+}

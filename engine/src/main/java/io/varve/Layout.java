@@ -1,0 +1,193 @@
+package io.varve;
+
+import io.varve.core.internal.batch.Target;
+import io.varve.core.internal.bytes.ByteReader;
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Keys;
+import io.varve.core.internal.entry.Limits;
+import io.varve.engine.internal.manifest.Schema;
+import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.read.Selection;
+import io.varve.engine.internal.store.Family;
+import io.varve.engine.internal.type.Composite;
+import io.varve.engine.internal.type.Encoding;
+import io.varve.engine.internal.type.Tokens;
+import io.varve.error.InvalidInputException;
+
+/** Turns a family's row keys and names into the engine's keys, and back. */
+final class Layout<R, N> {
+    private final Family family;
+    private final Type<R> rowType;
+    private final Type<N> nameType;
+    /** What lies between the row and the name: the marker and, for subcolumns, their super column. */
+    private final byte[] namePrefix;
+    /** Whether a name is a super column and a subcolumn together, each with a limit of its own. */
+    private final boolean paired;
+
+    private final boolean tokenOrder;
+    private final boolean versioned;
+
+    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, boolean paired) {
+        this.family = family;
+        this.rowType = rowType;
+        this.nameType = nameType;
+        this.namePrefix = namePrefix;
+        this.paired = paired;
+        tokenOrder = family.schema().settings().tokenOrder();
+        versioned = family.schema().isVersioned();
+    }
+
+    static <R, N> Layout<R, N> of(Family family, Type<R> rowType, Type<N> nameType) {
+        boolean paired = family.schema().shape() == Schema.Shape.SUPER;
+        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, paired);
+    }
+
+    /** The layout whose names are only the first part of this one's. */
+    <S> Layout<R, S> superColumns(Type<S> superType) {
+        return new Layout<>(family, rowType, superType, namePrefix, false);
+    }
+
+    /** The layout of the names that follow one of this one's. */
+    <M> Layout<R, M> under(N superColumn, Type<M> subType, Scratch scratch) {
+        return new Layout<>(family, rowType, subType, name(superColumn, false, scratch), false);
+    }
+
+    Family family() {
+        return family;
+    }
+
+    Type<R> rowType() {
+        return rowType;
+    }
+
+    Type<N> nameType() {
+        return nameType;
+    }
+
+    /** Writes a column's key into the scratch's target. */
+    Target column(R row, N name, Scratch scratch) {
+        rowType.write(Check.notNull(row, "the row key"), false, scratch.serialized.clear());
+        startColumn(scratch);
+        nameType.write(Check.notNull(name, "the column name"), false, scratch.serialized.clear());
+        return finishColumn(scratch);
+    }
+
+    /** Starts the scratch's target with the row key that is serialized there. */
+    void startColumn(Scratch scratch) {
+        Target target = scratch.target.start(family.id(), versioned);
+        appendRow(false, scratch, target.key());
+        target.rowLength(target.key().length());
+    }
+
+    /** Ends the scratch's target with the name that is serialized there. */
+    Target finishColumn(Scratch scratch) {
+        appendName(false, scratch.serialized, scratch.target.key());
+        return scratch.target;
+    }
+
+    KeyRange row(R row, Scratch scratch) {
+        byte[] key = rowKey(row, false, scratch);
+        return KeyRange.row(key, key.length);
+    }
+
+    KeyRange rows(Slice<R> slice, Scratch scratch) {
+        return Check.notNull(slice, "the slice").toRange(KeyRange.ALL, row -> rowKey(row, true, scratch));
+    }
+
+    /** The rows with a token above this one. */
+    KeyRange tokensAbove(long token) {
+        if (!tokenOrder) {
+            throw new InvalidInputException(family.schema().qualifiedName() + " keeps its rows by key, not by token");
+        }
+        byte[] from =
+                new ByteWriter().putLongBigEndian((token + 1) ^ Long.MIN_VALUE).toArray();
+        return token == Long.MAX_VALUE ? KeyRange.of(Bytes.EMPTY, Bytes.EMPTY) : KeyRange.of(from, null);
+    }
+
+    long token(R row, Scratch scratch) {
+        rowType.write(Check.notNull(row, "the row key"), false, scratch.serialized.clear());
+        return serializedToken(scratch);
+    }
+
+    /** Every name that this layout can express, as {@link Selection#names} takes them. */
+    KeyRange allNames() {
+        return namePrefix.length == 1
+                ? Selection.ALL_NAMES.get(0)
+                : Selection.namesUnder(namePrefix, 0, namePrefix.length);
+    }
+
+    KeyRange names(Slice<N> slice, Scratch scratch) {
+        return Check.notNull(slice, "the slice").toRange(allNames(), name -> name(name, true, scratch));
+    }
+
+    KeyRange onlyName(N name, Scratch scratch) {
+        byte[] key = name(name, false, scratch);
+        return Selection.namesUnder(key, 0, key.length);
+    }
+
+    /** The serialized row key of an entry, in {@code out}. */
+    ByteWriter serializedRow(Entry entry, ByteReader in, ByteWriter out) {
+        int start = tokenOrder ? Long.BYTES : 0;
+        rowType.encoding().fromKey(in.wrap(entry.key(), start, entry.rowLength() - start), 0, out.clear());
+        return out;
+    }
+
+    /** The serialized name of an entry, in {@code out}. It leaves {@code in} just after the name. */
+    ByteWriter serializedName(Entry entry, ByteReader in, ByteWriter out) {
+        int start = entry.rowLength() + namePrefix.length;
+        nameType.encoding().fromKey(in.wrap(entry.key(), start, entry.keyLength() - start), 0, out.clear());
+        return out;
+    }
+
+    private byte[] rowKey(R row, boolean bound, Scratch scratch) {
+        rowType.write(Check.notNull(row, "the row key"), bound && !tokenOrder, scratch.serialized.clear());
+        ByteWriter key = scratch.target.key().clear();
+        appendRow(bound, scratch, key);
+        return key.toArray();
+    }
+
+    private byte[] name(N name, boolean bound, Scratch scratch) {
+        nameType.write(Check.notNull(name, "the column name"), bound, scratch.serialized.clear());
+        ByteWriter key = scratch.target.key().clear();
+        appendName(bound, scratch.serialized, key);
+        return key.toArray();
+    }
+
+    private void appendRow(boolean bound, Scratch scratch, ByteWriter key) {
+        if (tokenOrder) {
+            key.putLongBigEndian(serializedToken(scratch) ^ Long.MIN_VALUE);
+        }
+        ByteWriter row = scratch.serialized;
+        append(rowType.encoding(), row.array(), 0, row.length(), bound, "the row key", key);
+    }
+
+    private void appendName(boolean bound, ByteWriter name, ByteWriter key) {
+        key.put(namePrefix);
+        if (!paired) {
+            append(nameType.encoding(), name.array(), 0, name.length(), bound, "the column name", key);
+            return;
+        }
+        var pair = (Composite) nameType.encoding();
+        for (int part = 0, at = 0; at < name.length(); part++) {
+            int length = Composite.partLength(name.array(), at);
+            String what = part == 0 ? "the super column's name" : "the column name";
+            append(pair.parts().get(part), name.array(), at + Integer.BYTES, length, bound, what, key);
+            at += Integer.BYTES + length;
+        }
+    }
+
+    private static void append(
+            Encoding encoding, byte[] serialized, int offset, int length, boolean bound, String what, ByteWriter key) {
+        if (length == 0 && !bound) {
+            throw new InvalidInputException(what + " is empty");
+        }
+        Check.size(encoding.toKey(serialized, offset, length, key), Limits.NAME_BYTES, what);
+    }
+
+    private long serializedToken(Scratch scratch) {
+        return Tokens.of(rowType.encoding(), scratch.serialized.array(), scratch.serialized.length(), scratch.value);
+    }
+}

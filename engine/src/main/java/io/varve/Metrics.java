@@ -1,0 +1,90 @@
+package io.varve;
+
+/** A store's figures at one moment. Sizes are current; counts run from when it was opened. */
+public sealed interface Metrics permits MetricsSnapshot {
+    /** The budget for memtables and cache, which {@link Resources} may share with other stores. */
+    long memoryBudgetBytes();
+
+    /** In this store's memtables that have not been flushed. */
+    long memtableBytes();
+
+    /** In flushed memtables that old cursors and snapshots keep alive, outside the budget. */
+    long pinnedMemtableBytes();
+
+    /** In the block cache, which {@link Resources} may share with other stores. */
+    long cacheBytes();
+
+    /** Cursors and snapshots that have not been closed. */
+    long openReaders();
+
+    /** In log segments that are still needed. */
+    long logBytes();
+
+    long sstableBytes();
+
+    long runs();
+
+    long commits();
+
+    /** The size of the committed batches, as they are logged. */
+    long committedBytes();
+
+    /** Batches refused because a condition did not hold. */
+    long conflicts();
+
+    /** How often a writer was held back because flushing lagged. */
+    long memoryStalls();
+
+    /** How often a writer was held back because compaction lagged. */
+    long compactionStalls();
+
+    /** How often a writer was held back because the periodic sync lagged. */
+    long syncStalls();
+
+    /** The time that writers spent in all those stalls. */
+    long stallNanos();
+
+    /** Finished gets and queries. */
+    long reads();
+
+    /** From how many runs a read needed a block, on average. */
+    double runsPerRead();
+
+    /** Deletions, and deleted or expired cells, that reads had to pass over. */
+    long tombstonesScanned();
+
+    long cacheHits();
+
+    long cacheMisses();
+
+    /** How often a file's Bloom filter was asked for a row. */
+    long filterChecks();
+
+    /** How often the answer spared reading the file. */
+    long filterRejections();
+
+    /** Memtables flushed. */
+    long flushes();
+
+    long flushedBytes();
+
+    long compactedBytes();
+
+    /** The input of the size-tiered compactions that are due. */
+    long pendingCompactionBytes();
+
+    /** Deletions and expired cells that compaction removed for good. */
+    long purges();
+
+    /** Those past their grace period that it kept, because older data may lie elsewhere. */
+    long purgesRefused();
+
+    /** Bytes written to the log and to SSTables, for each byte committed. */
+    double writeAmplification();
+
+    /** The size of all runs over that of each family's largest: about what a full compaction could at best divide it by. */
+    double spaceAmplification();
+
+    /** How many failures {@link Options#onFailure} has been told of. */
+    long backgroundFailures();
+}

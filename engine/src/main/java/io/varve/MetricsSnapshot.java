@@ -1,0 +1,104 @@
+package io.varve;
+
+import io.varve.compaction.internal.Compactor;
+import io.varve.engine.internal.store.Context;
+import io.varve.engine.internal.store.Counters;
+import io.varve.engine.internal.store.Family;
+import io.varve.engine.internal.store.Store;
+import io.varve.engine.internal.store.View;
+import io.varve.engine.internal.store.WriteBuffer;
+import io.varve.sstable.internal.Run;
+import java.util.LongSummaryStatistics;
+
+/** The metrics, read once. */
+record MetricsSnapshot(
+        long memoryBudgetBytes,
+        long memtableBytes,
+        long pinnedMemtableBytes,
+        long cacheBytes,
+        long openReaders,
+        long logBytes,
+        long sstableBytes,
+        long runs,
+        long commits,
+        long committedBytes,
+        long conflicts,
+        long memoryStalls,
+        long compactionStalls,
+        long syncStalls,
+        long stallNanos,
+        long reads,
+        double runsPerRead,
+        long tombstonesScanned,
+        long cacheHits,
+        long cacheMisses,
+        long filterChecks,
+        long filterRejections,
+        long flushes,
+        long flushedBytes,
+        long compactedBytes,
+        long pendingCompactionBytes,
+        long purges,
+        long purgesRefused,
+        double writeAmplification,
+        double spaceAmplification,
+        long backgroundFailures)
+        implements Metrics {
+
+    static Metrics of(Store store) {
+        Context context = store.context();
+        context.health().checkOpen();
+        var allRuns = new LongSummaryStatistics();
+        long memtableBytes = 0;
+        long largestRunsBytes = 0;
+        long pendingBytes = 0;
+        for (Family family : store.catalog().families()) {
+            View view = family.unpinnedView();
+            view.runs().forEach(run -> allRuns.accept(run.sizeBytes()));
+            memtableBytes +=
+                    view.buffers().stream().mapToLong(WriteBuffer::bytes).sum();
+            largestRunsBytes +=
+                    view.runs().stream().mapToLong(Run::sizeBytes).max().orElse(0);
+            pendingBytes += Compactor.pendingBytes(
+                    view.runs(), family.schema().settings().compactionRules());
+        }
+        Counters counters = context.counters();
+        long committed = counters.committedBytes.sum();
+        return new MetricsSnapshot(
+                context.sizes().memtablesBytes() + context.sizes().cacheBytes(),
+                memtableBytes,
+                counters.pinnedMemtableBytes.sum(),
+                context.pool().cache().allocatedBytes(),
+                store.leases().count(),
+                store.logBytes(),
+                allRuns.getSum(),
+                allRuns.getCount(),
+                counters.commits.sum(),
+                committed,
+                counters.conflicts.sum(),
+                counters.memoryStalls.sum(),
+                counters.compactionStalls.sum(),
+                counters.syncStalls.sum(),
+                counters.stallNanos.sum(),
+                counters.reads.sum(),
+                ratio(counters.runsRead.sum(), counters.reads.sum()),
+                counters.tombstonesScanned.sum(),
+                counters.cacheHits.sum(),
+                counters.cacheMisses.sum(),
+                counters.filterChecks.sum(),
+                counters.filterRejections.sum(),
+                counters.flushes.sum(),
+                counters.flushedBytes.sum(),
+                counters.compaction.bytesWritten(),
+                pendingBytes,
+                counters.compaction.purged(),
+                counters.compaction.purgesRefused(),
+                ratio(committed + counters.flushedBytes.sum() + counters.compaction.bytesWritten(), committed),
+                ratio(allRuns.getSum(), largestRunsBytes),
+                counters.backgroundFailures.sum());
+    }
+
+    private static double ratio(long dividend, long divisor) {
+        return divisor == 0 ? 0 : (double) dividend / (double) divisor;
+    }
+}

@@ -1,0 +1,102 @@
+package io.varve;
+
+import io.varve.core.internal.entry.Entry;
+import io.varve.engine.internal.store.View;
+import io.varve.engine.internal.store.WriteBuffer;
+import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.TableStats;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The classes behind the result interfaces, which are interfaces so that they can grow. */
+final class Results {
+    private Results() {}
+
+    record OneColumn<N, V>(N name, V value, long timestampMicros, long expiryMillis) implements Column<N, V> {
+        @Override
+        public Optional<Instant> expiresAt() {
+            return expiry(expiryMillis);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof OneColumn<?, ?> column && Arrays.deepEquals(fields(), column.fields());
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.deepHashCode(fields());
+        }
+
+        @Override
+        public String toString() {
+            return Tuple.show(name) + "=" + Tuple.show(value) + "@" + timestampMicros;
+        }
+
+        private Object[] fields() {
+            return new Object[] {name, value, timestampMicros, expiryMillis};
+        }
+    }
+
+    record OneRow<R, N, V>(R key, List<Column<N, V>> columns) implements Row<R, N, V> {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof OneRow<?, ?, ?> row
+                    && Objects.deepEquals(key, row.key)
+                    && columns.equals(row.columns);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.deepHashCode(new Object[] {key, columns});
+        }
+
+        @Override
+        public String toString() {
+            return Tuple.show(key) + columns;
+        }
+    }
+
+    record OfFamily(long memtableBytes, long memtableCells, long memtableTombstones, List<FamilyStats.Run> runs)
+            implements FamilyStats {}
+
+    record OfRun(int files, long sizeBytes, long cells, long tombstones) implements FamilyStats.Run {}
+
+    static Optional<Instant> expiry(long millis) {
+        return millis == Entry.NEVER ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+    }
+
+    static FamilyStats stats(View view) {
+        List<WriteBuffer> buffers = view.buffers();
+        return new OfFamily(
+                buffers.stream().mapToLong(WriteBuffer::bytes).sum(),
+                buffers.stream()
+                        .mapToLong(buffer -> buffer.memtable().cellCount())
+                        .sum(),
+                buffers.stream()
+                        .mapToLong(buffer -> buffer.memtable().tombstoneCount())
+                        .sum(),
+                view.runs().stream()
+                        .map(Results::stats)
+                        .sorted(Comparator.comparingLong(FamilyStats.Run::sizeBytes)
+                                .reversed())
+                        .toList());
+    }
+
+    private static FamilyStats.Run stats(Run run) {
+        List<TableStats> files =
+                run.pieces().stream().map(piece -> piece.table().stats()).toList();
+        return new OfRun(
+                files.size(),
+                run.sizeBytes(),
+                files.stream().mapToLong(TableStats::cells).sum(),
+                files.stream()
+                        .mapToLong(file -> file.tombstones() + file.rangeDeletions())
+                        .sum());
+    }
+}

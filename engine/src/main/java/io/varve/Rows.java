@@ -1,0 +1,136 @@
+package io.varve;
+
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.engine.internal.read.Scan;
+import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.read.Selection;
+import io.varve.engine.internal.store.Family;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Rows of sorted columns, which can be queried and deleted by range: a {@link ColumnFamily}, a
+ * {@link SuperColumnFamily}, or the subcolumns of one super column. Thread-safe.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the names
+ * @param <V> the class of the values
+ */
+public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
+    private static final Comparator<KeyRange> BY_START = Comparator.comparing(KeyRange::from, Arrays::compareUnsigned);
+
+    final Varve db;
+    final Layout<R, N> layout;
+
+    Rows(Varve db, Layout<R, N> layout) {
+        this.db = db;
+        this.layout = layout;
+    }
+
+    public Query<R, N, V> row(R row) {
+        return query(List.of(keysOf(row)));
+    }
+
+    /** Short for {@code row(row).columns(slice)}. */
+    public Query<R, N, V> slice(R row, Slice<N> slice) {
+        return row(row).columns(slice);
+    }
+
+    /** Every row. */
+    public Query<R, N, V> rows() {
+        return query(List.of(KeyRange.ALL));
+    }
+
+    /** The rows between two keys, in the family's order. If that is by token, so are the bounds. */
+    public Query<R, N, V> rows(Slice<R> keys) {
+        KeyRange range = withScratch(scratch -> layout.rows(keys, scratch));
+        return query(List.of(range));
+    }
+
+    /** These rows, in the family's order, each once. */
+    public Query<R, N, V> rows(Collection<? extends R> keys) {
+        return query(sorted(Check.notNull(keys, "the collection of row keys"), layout::row));
+    }
+
+    /**
+     * The rows with a token above {@code start} and up to {@code end}, in a family in {@link RowOrder#TOKEN} order. If
+     * {@code end} is not above {@code start} the range wraps around, so equal tokens give every row.
+     */
+    public Query<R, N, V> tokenRange(long start, long end) {
+        KeyRange above = layout.tokensAbove(start);
+        KeyRange pastEnd = layout.tokensAbove(end);
+        KeyRange upToEnd = KeyRange.of(Bytes.EMPTY, pastEnd.isEmpty() ? null : pastEnd.from());
+        return query(start < end ? List.of(above.intersect(upToEnd)) : List.of(above, upToEnd));
+    }
+
+    /** The Murmur3 token that Cassandra gives this key. A tuple counts as a composite partition key. */
+    public long token(R row) {
+        return withScratch(scratch -> layout.token(row, scratch));
+    }
+
+    /** Deletes a range of columns with one tombstone, however many they are. */
+    public void deleteSlice(R row, Slice<N> slice) {
+        db.batch().deleteSlice(this, row, slice).commit();
+    }
+
+    /** Deletes all that {@link #row} would read, with one tombstone. */
+    public void deleteRow(R row) {
+        db.batch().deleteRow(this, row).commit();
+    }
+
+    /** The keyspace and the family, with a dot between. */
+    @Override
+    public String toString() {
+        return family().schema().qualifiedName();
+    }
+
+    abstract Decoder<R, N, V> decoder(Scan scan);
+
+    Family family() {
+        return layout.family();
+    }
+
+    Selection select(List<KeyRange> rows) {
+        var selection = new Selection(rows);
+        selection.names = List.of(layout.allNames());
+        return selection;
+    }
+
+    KeyRange keysOf(R row) {
+        return withScratch(scratch -> layout.row(row, scratch));
+    }
+
+    KeyRange names(Slice<N> slice) {
+        return withScratch(scratch -> layout.names(slice, scratch));
+    }
+
+    List<KeyRange> names(Collection<? extends N> names) {
+        return sorted(Check.notNull(names, "the collection of names"), layout::onlyName);
+    }
+
+    <T> T withScratch(Function<Scratch, T> work) {
+        Scratch scratch = db.scratches().take();
+        T result = work.apply(scratch);
+        db.scratches().putBack(scratch);
+        return result;
+    }
+
+    private Query<R, N, V> query(List<KeyRange> rows) {
+        db.store().context().health().checkOpen();
+        return new Query<>(this, select(rows), null);
+    }
+
+    private <T> List<KeyRange> sorted(Collection<? extends T> values, BiFunction<T, Scratch, KeyRange> toRange) {
+        return withScratch(scratch -> {
+            var ranges = new TreeSet<>(BY_START);
+            values.forEach(value -> ranges.add(toRange.apply(value, scratch)));
+            return List.copyOf(ranges);
+        });
+    }
+}

@@ -1,0 +1,73 @@
+package io.varve;
+
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCopy;
+import io.varve.engine.internal.read.Scan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers each super column's cells, and presents it as one column whose value is its subcolumns. */
+final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, V>>> {
+    private final Type<N> nameType;
+    private final Type<V> valueType;
+    private final List<Entry> cells = new ArrayList<>();
+    private boolean startsRow;
+    /** The scan is one cell ahead, as only the next super column shows where one ends. */
+    private boolean ahead;
+
+    SuperColumnDecoder(Layout<R, S> layout, Type<N> nameType, Type<V> valueType, Scan scan) {
+        super(layout, scan);
+        this.nameType = nameType;
+        this.valueType = valueType;
+    }
+
+    @Override
+    boolean next() {
+        cells.clear();
+        if (!ahead && !scan.next()) {
+            return false;
+        }
+        startsRow = scan.startsRow();
+        do {
+            cells.add(new EntryCopy().copy(scan.entry()));
+            ahead = scan.next();
+        } while (ahead && !scan.startsUnit());
+        return true;
+    }
+
+    @Override
+    Entry entry() {
+        return cells.get(0);
+    }
+
+    @Override
+    boolean startsRow() {
+        return startsRow;
+    }
+
+    @Override
+    List<Column<N, V>> value() {
+        serializedName();
+        int start = in.position();
+        return cells.stream().map(cell -> subcolumn(cell, start)).toList();
+    }
+
+    @Override
+    long timestampMicros() {
+        return cells.stream().mapToLong(Entry::timestamp).max().orElseThrow();
+    }
+
+    @Override
+    long expiryMillis() {
+        return cells.stream().mapToLong(Entry::deletionTimeMillis).max().orElseThrow();
+    }
+
+    private Column<N, V> subcolumn(Entry cell, int nameStart) {
+        nameType.encoding().fromKey(in.wrap(cell.key(), nameStart, cell.keyLength() - nameStart), 0, out.clear());
+        return new Results.OneColumn<>(
+                nameType.read(out.array(), 0, out.length()),
+                valueType.read(cell.value(), cell.valueOffset(), cell.valueLength()),
+                cell.timestamp(),
+                cell.deletionTimeMillis());
+    }
+}

@@ -1,0 +1,66 @@
+package io.varve;
+
+import io.varve.error.InvalidInputException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A value of a {@link Type#tuple} type. Immutable, though byte arrays in it are not copied; they compare by content. */
+public final class Tuple {
+    private final Object[] parts;
+
+    private Tuple(Object[] parts) {
+        this.parts = parts;
+    }
+
+    /** No part may be null, and each must have its type's own class: a {@code Long}, say, and not an {@code Integer}. */
+    public static Tuple of(Object... parts) {
+        for (Object part : Check.notNull(parts, "the array of parts")) {
+            Check.notNull(part, "a part of the tuple");
+        }
+        return new Tuple(parts.clone());
+    }
+
+    public int size() {
+        return parts.length;
+    }
+
+    public Object get(int index) {
+        return parts[(int) Check.between(index, 0, parts.length - 1L, "the index of a part")];
+    }
+
+    public <T> T get(int index, Class<T> type) {
+        Object part = get(index);
+        if (!Check.notNull(type, "the class").isInstance(part)) {
+            throw new InvalidInputException(
+                    "the part at index " + index + " is a " + part.getClass().getName() + ", not a " + type.getName());
+        }
+        return type.cast(part);
+    }
+
+    public List<Object> toList() {
+        return List.of(parts);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Tuple tuple && Arrays.deepEquals(parts, tuple.parts);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.deepHashCode(parts);
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.stream(parts).map(Tuple::show).collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    /** Any value as text, with bytes in hex. */
+    static String show(Object value) {
+        return value instanceof byte[] bytes ? "0x" + HexFormat.of().formatHex(bytes) : value.toString();
+    }
+}

@@ -1,0 +1,160 @@
+package io.varve;
+
+import io.varve.core.internal.system.Disk;
+import io.varve.engine.internal.backup.Checkpoint;
+import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.store.Pool;
+import io.varve.engine.internal.store.Store;
+import io.varve.error.CorruptFileException;
+import io.varve.error.NotAStoreException;
+import io.varve.error.StoreInUseException;
+import io.varve.error.UnsupportedFormatException;
+import io.varve.error.VarveException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
+/**
+ * An open store: one directory of keyspaces, which share a commit log. Thread-safe. Everything that Varve throws is a
+ * {@link VarveException}, and no argument may be null.
+ *
+ * <pre>{@code
+ * try (Varve db = Varve.open(Path.of("data"))) {
+ *     ColumnFamily<String, String, String> users = db.keyspace("app").family("Users", Type.UTF8, Type.UTF8, Type.UTF8);
+ *     users.put("mccv", "city", "Oslo");
+ * }
+ * }</pre>
+ */
+public final class Varve implements AutoCloseable {
+    private final Store store;
+    private final Durability durability;
+    private final Scratch.Shelf scratches = new Scratch.Shelf();
+    private final AtomicReference<Disk.Handle> jmx = new AtomicReference<>(() -> {});
+
+    private Varve(Store store, Durability durability) {
+        this.store = store;
+        this.durability = durability;
+    }
+
+    /** Opens a store with {@link Options#defaults}. */
+    public static Varve open(Path directory) {
+        return open(directory, Options.defaults());
+    }
+
+    /**
+     * Opens a store, and recovers it if it was not closed. A missing or empty directory becomes a new one.
+     *
+     * @throws StoreInUseException if it is open already, here or in another process
+     * @throws NotAStoreException if the directory holds something else
+     * @throws CorruptFileException if a file that it needs now is damaged or missing
+     * @throws UnsupportedFormatException if a newer Varve wrote it
+     */
+    public static Varve open(Path directory, Options options) {
+        Check.notNull(directory, "the directory");
+        Store store = withPool(
+                options, pool -> Store.open(directory, options.access(), pool, options.clock, options.onFailure));
+        var db = new Varve(store, options.durability);
+        try {
+            if (options.jmx) {
+                db.jmx.set(MetricsBean.register(directory, db::metrics));
+            }
+        } catch (RuntimeException e) {
+            db.close();
+            throw e;
+        }
+        return db;
+    }
+
+    /** Opens a keyspace, and creates it if it is new and the store is writable. Its name may not have a dot. */
+    public Keyspace keyspace(String name) {
+        if (!keyspaces().contains(Check.keyspaceName(name))
+                && !store.context().health().isReadOnly()) {
+            store.schema().createKeyspace(name);
+        }
+        return new Keyspace(this, name);
+    }
+
+    /** The names of the keyspaces, sorted. */
+    public List<String> keyspaces() {
+        store.context().health().checkOpen();
+        return store.catalog().keyspaces();
+    }
+
+    public Batch batch() {
+        store.context().health().checkOpen();
+        return new Batch(this);
+    }
+
+    /** The caller must close it. */
+    public Snapshot snapshot() {
+        return new Snapshot(this);
+    }
+
+    /** Returns once every commit so far would survive a power cut. */
+    public void sync() {
+        store.committer().sync();
+    }
+
+    /** Returns when no flush or compaction is due, or throws why one cannot be done. */
+    public void awaitCompactions() {
+        store.flusher().awaitIdle();
+        store.compactions().awaitIdle();
+    }
+
+    /**
+     * Makes a new or empty directory into a store that holds exactly the commits so far, while writes go on. Files are
+     * hard-linked, or copied to another file system. To restore it, open it.
+     */
+    public void checkpoint(Path directory) {
+        Checkpoint.write(store, Check.notNull(directory, "the directory"));
+    }
+
+    public Metrics metrics() {
+        return MetricsSnapshot.of(store);
+    }
+
+    /**
+     * Flushes, and frees every thread, mapping and lock. Calls in progress finish or throw. Cursors and snapshots that
+     * are still open are closed, and logged as leaks. It never throws, and a second call does nothing.
+     */
+    @Override
+    public void close() {
+        jmx.getAndSet(() -> {}).close();
+        store.close();
+    }
+
+    /** The directory. */
+    @Override
+    public String toString() {
+        return store.context().directory().root().toString();
+    }
+
+    Store store() {
+        return store;
+    }
+
+    Durability durability() {
+        return durability;
+    }
+
+    Scratch.Shelf scratches() {
+        return scratches;
+    }
+
+    /** Commits the scratch's batch, and takes the scratch back. */
+    void commit(Scratch scratch) {
+        store.committer().commit(scratch.batch, List.of(), durability == Durability.SYNC, null);
+        scratches.putBack(scratch);
+    }
+
+    private static <T> T withPool(Options options, Function<Pool, T> work) {
+        Resources shared = Check.notNull(options, "the options").resources;
+        if (shared != null) {
+            return work.apply(shared.pool());
+        }
+        try (Resources own = Resources.create(options.memoryBytes, 1)) {
+            return work.apply(own.pool());
+        }
+    }
+}

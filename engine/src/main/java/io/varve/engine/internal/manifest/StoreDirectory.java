@@ -1,0 +1,197 @@
+package io.varve.engine.internal.manifest;
+
+import io.varve.commitlog.internal.CommitLog;
+import io.varve.core.internal.system.Disk;
+import io.varve.error.CorruptFileException;
+import io.varve.error.NotAStoreException;
+import io.varve.error.ReadOnlyException;
+import io.varve.error.StorageException;
+import io.varve.sstable.internal.BlockCache;
+import io.varve.sstable.internal.TableFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where things lie in a store's directory, and the order in which they must reach the disk.
+ *
+ * <pre>
+ * MANIFEST  LOCK  LOCK.jvm  log/  family-ID/SCHEMA  family-ID/ID.sst
+ * </pre>
+ *
+ * No name that a user chose appears in a path. {@code SCHEMA} is a manifest of its one family, without runs, and is
+ * read only to salvage a store that has lost {@code MANIFEST}.
+ */
+public record StoreDirectory(Disk disk, Path root) {
+    private static final String MANIFEST = "MANIFEST";
+    private static final String NEXT_MANIFEST = "MANIFEST.next";
+    private static final String SCHEMA = "SCHEMA";
+    private static final String LOG = "log";
+    private static final Pattern FAMILY = Pattern.compile("family-([1-9][0-9]{0,8})");
+    private static final int MAX_MANIFEST_BYTES = 256 << 20;
+
+    /** What an unfinished creation or the operating system leaves in a directory that is otherwise empty. */
+    private static final Set<String> HARMLESS = Set.of("LOCK", "LOCK.jvm", NEXT_MANIFEST, "lost+found", ".DS_Store");
+
+    public Path manifest() {
+        return root.resolve(MANIFEST);
+    }
+
+    public Path log() {
+        return root.resolve(LOG);
+    }
+
+    public Path family(int id) {
+        return root.resolve("family-" + id);
+    }
+
+    public TableFolder tables(int family, LongSupplier fileIds, BlockCache cache, int blockBytes) {
+        return new TableFolder(disk, family(family), fileIds, cache, blockBytes);
+    }
+
+    /** The ids of the family folders that exist. */
+    public List<Integer> familyFolders() {
+        return disk.list(root).stream()
+                .map(FAMILY::matcher)
+                .filter(Matcher::matches)
+                .map(name -> Integer.valueOf(name.group(1)))
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * Whether a store is here, though perhaps a damaged one. If not, the directory is empty or missing.
+     *
+     * @throws NotAStoreException if something else is here
+     */
+    public boolean holdsStore() {
+        if (!disk.exists(root)) {
+            return false;
+        }
+        if (!disk.isDirectory(root)) {
+            throw new NotAStoreException(root + " is a file, not the directory of a Varve store");
+        }
+        List<String> names = disk.list(root).stream()
+                .filter(name -> !HARMLESS.contains(name))
+                .toList();
+        boolean lockedBefore = disk.exists(root.resolve("LOCK.jvm"));
+        if (names.contains(MANIFEST)
+                ? lockedBefore || names.contains(LOG)
+                : !familyFolders().isEmpty()) {
+            return true;
+        }
+        if (!names.isEmpty()) {
+            throw new NotAStoreException(root + " is not a Varve store and is not empty: it holds " + names.get(0));
+        }
+        return false;
+    }
+
+    public void requireStore() {
+        if (!holdsStore()) {
+            throw new NotAStoreException("there is no Varve store at " + root);
+        }
+    }
+
+    /** Creates the directory, with any missing parents, durably. */
+    public void createRoot() {
+        Path parent = root.toAbsolutePath().getParent();
+        if (parent != null) {
+            if (!disk.exists(parent)) {
+                new StoreDirectory(disk, parent).createRoot();
+            }
+            disk.createDirectory(root);
+            disk.syncDirectory(parent);
+        }
+    }
+
+    /** Also makes durable a manifest that a killed process had only just renamed, before anything relies on it. */
+    public void createLog() {
+        disk.createDirectory(log());
+        disk.syncDirectory(root);
+    }
+
+    public void createFamily(StoredFamily family) {
+        disk.createDirectory(family(family.id()));
+        writeSchema(family);
+        disk.syncDirectory(root);
+    }
+
+    public void writeSchema(StoredFamily family) {
+        var alone = new Manifest();
+        alone.put(family.with(0, List.of()));
+        Path next = family(family.id()).resolve(SCHEMA + ".next");
+        writeSynced(next, alone);
+        disk.rename(next, schema(family.id()));
+        disk.syncDirectory(family(family.id()));
+    }
+
+    public Path schema(int family) {
+        return family(family).resolve(SCHEMA);
+    }
+
+    /** Reads {@link #manifest} or a {@link #schema}. */
+    public Manifest read(Path file) {
+        if (!disk.exists(file)) {
+            throw new CorruptFileException(file, "the file is missing");
+        }
+        try (Disk.Mapping mapping = disk.map(file)) {
+            if (mapping.size() > MAX_MANIFEST_BYTES) {
+                throw new CorruptFileException(file, "it is too large to be a manifest");
+            }
+            byte[] bytes = new byte[(int) mapping.size()];
+            mapping.read(0, bytes, 0, bytes.length);
+            return ManifestFormat.decode(bytes, file);
+        }
+    }
+
+    /**
+     * Replaces the manifest atomically.
+     *
+     * @throws StorageException if the old one still stands
+     * @throws ReadOnlyException if either may be the one that survives a crash
+     */
+    public void write(Manifest manifest) {
+        Path next = root.resolve(NEXT_MANIFEST);
+        writeSynced(next, manifest);
+        try {
+            disk.rename(next, manifest());
+            disk.syncDirectory(root);
+        } catch (StorageException e) {
+            throw new ReadOnlyException("the store is read-only until it is reopened: " + e.getMessage(), e);
+        }
+    }
+
+    /** Deletes the files of Varve's making that the manifest does not name. None of them may be open. */
+    public void deleteGarbage(Manifest manifest) {
+        disk.delete(root.resolve(NEXT_MANIFEST));
+        CommitLog.deleteOutside(disk, log(), manifest.log());
+        try (var noCache = new BlockCache(0)) {
+            for (int id : familyFolders()) {
+                StoredFamily family = manifest.families().get(id);
+                tables(id, () -> 0, noCache, 1).deleteAllBut(family == null ? Set.of() : family.fileIds());
+                if (family == null) {
+                    deleteFolder(id);
+                }
+            }
+        }
+    }
+
+    private void deleteFolder(int family) {
+        disk.delete(schema(family));
+        disk.delete(family(family).resolve(SCHEMA + ".next"));
+        if (disk.list(family(family)).isEmpty()) {
+            disk.delete(family(family));
+        }
+    }
+
+    private void writeSynced(Path file, Manifest manifest) {
+        byte[] bytes = ManifestFormat.encode(manifest);
+        try (Disk.Output output = disk.create(file)) {
+            output.write(bytes, 0, bytes.length);
+            output.sync();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.varve.engine.internal.manifest;
+
+import io.varve.sstable.internal.Piece;
+import io.varve.sstable.internal.Run;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A family in the manifest.
+ *
+ * @param flushedSequence replay skips the family's writes up to here. It outlives the files that held them.
+ */
+public record StoredFamily(int id, Schema schema, long flushedSequence, List<StoredRun> runs) {
+
+    public record StoredRun(long id, List<StoredFile> files) {
+        public static StoredRun of(Run run) {
+            return new StoredRun(
+                    run.id(), run.pieces().stream().map(StoredFile::of).toList());
+        }
+    }
+
+    /** A file, of which only the keys from {@code from} on still count. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    public record StoredFile(long id, long sizeBytes, byte[] from) {
+        static StoredFile of(Piece piece) {
+            return new StoredFile(piece.table().id(), piece.table().sizeBytes(), piece.from());
+        }
+    }
+
+    public StoredFamily with(long newFlushedSequence, List<Run> newRuns) {
+        return new StoredFamily(
+                id,
+                schema,
+                newFlushedSequence,
+                newRuns.stream().map(StoredRun::of).toList());
+    }
+
+    public StoredFamily with(Schema newSchema) {
+        return new StoredFamily(id, newSchema, flushedSequence, runs);
+    }
+
+    public Set<Long> fileIds() {
+        return runs.stream()
+                .flatMap(run -> run.files().stream())
+                .map(StoredFile::id)
+                .collect(Collectors.toSet());
+    }
+}

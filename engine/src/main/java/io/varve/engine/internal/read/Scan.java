@@ -1,0 +1,179 @@
+package io.varve.engine.internal.read;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Keys;
+import io.varve.core.internal.entry.MergeCursor;
+import io.varve.core.internal.entry.VersionSlots;
+import io.varve.engine.internal.store.Context;
+import io.varve.engine.internal.store.Family;
+import io.varve.engine.internal.store.Moment;
+import io.varve.sstable.internal.ReadCounts;
+import java.util.Arrays;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The live cells that a selection asks for. The caller keeps the moment pinned; closing only reports to the metrics. */
+public final class Scan implements AutoCloseable {
+    private static final int CHECK_OPEN_MASK = 0xfff;
+
+    private final Context context;
+    private final Selection selection;
+    private final long nowMillis;
+    private final int keptVersions;
+    private final @Nullable ToIntFunction<Entry> superColumnLength;
+    private final @Nullable VersionSlots slots;
+    private final ReadCounts counts = new ReadCounts();
+    private final MergeCursor stream;
+    private final Route route;
+    /** The last unit returned; or only its row, if each entry is a unit. */
+    private final ByteWriter last = new ByteWriter();
+
+    private int lastRowLength;
+    private boolean streaming;
+    private boolean finished;
+    private boolean startsUnit;
+    private boolean startsRow;
+    private boolean unitMayGoOn;
+    private int versionsOfColumn;
+    private long units;
+    private long unitsInRow;
+    private long rows;
+    private long steps;
+    private long deadEntries;
+
+    public Scan(Context context, Family family, Moment moment, Selection selection) {
+        this.context = context;
+        this.selection = selection;
+        nowMillis = moment.nowMillis();
+        keptVersions = family.schema().settings().versions();
+        superColumnLength = selection.superColumnLength;
+        slots = keptVersions > 1 ? new VersionSlots() : null;
+        stream = moment.view().cursor(moment.sequence(), counts);
+        route = new Route(
+                selection, hasWideUnits(), this::unitLength, () -> moment.view().cursor(moment.sequence(), counts));
+        finished = selection.limit == 0 || selection.limitPerRow == 0 || selection.rowLimit == 0;
+    }
+
+    /** Stops at a limit without looking further, so a short read never wades through the tombstones after it. */
+    public boolean next() {
+        while (!finished) {
+            if (streaming && !unitMayGoOn && (units == selection.limit || unitsInRow == selection.limitPerRow)) {
+                stopAtLimit();
+            } else if (!streaming || !stream.next()) {
+                nextStream();
+            } else if (isWanted(stream.entry()) && count(stream.entry())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Borrowed until the next call of {@link #next}. Its bytes are on the heap. */
+    public Entry entry() {
+        return stream.entry();
+    }
+
+    public boolean startsUnit() {
+        return startsUnit;
+    }
+
+    public boolean startsRow() {
+        return startsRow;
+    }
+
+    /** The position just after an entry of this scan, or after its whole super column. */
+    public Position positionAfter(Entry entry) {
+        byte[] unit = Arrays.copyOf(entry.key(), unitLength(entry));
+        boolean midUnit = slots != null && superColumnLength == null && selection.versions > 1;
+        return new Position(unit, entry.rowLength(), midUnit ? entry.timestamp() : Position.WHOLE_UNIT);
+    }
+
+    @Override
+    public void close() {
+        context.counters().countRead(counts, deadEntries + stream.coveredCells());
+    }
+
+    private void nextStream() {
+        KeyRange range = units == selection.limit ? null : route.next();
+        finished = range == null;
+        streaming = range != null;
+        if (range != null) {
+            context.health().checkOpen();
+            stream.seek(range, route.isReversed());
+            if (slots != null) {
+                slots.reset();
+            }
+        }
+    }
+
+    private void stopAtLimit() {
+        finished = units == selection.limit || rows == selection.rowLimit;
+        streaming = false;
+        unitMayGoOn = false;
+        unitsInRow = 0;
+        route.leaveRow();
+    }
+
+    private boolean isWanted(Entry entry) {
+        if ((++steps & CHECK_OPEN_MASK) == 0) {
+            context.health().checkOpen(); // Closing waits for this scan.
+        }
+        if (entry.isBoundary()) {
+            deadEntries += entry.above().isNone() ? 0 : 1;
+            return false;
+        }
+        int slot = slots == null ? 0 : slots.next(entry);
+        if (slot == 0) {
+            versionsOfColumn = 0;
+        }
+        if (!entry.isLive(nowMillis)) {
+            deadEntries++;
+            return false;
+        }
+        Position after = selection.after;
+        return slot < keptVersions
+                && entry.timestamp() >= selection.minTimestamp
+                && entry.timestamp() <= selection.maxTimestamp
+                && ++versionsOfColumn <= selection.versions
+                && (after == null || units > 0 || !after.hasPassed(entry, unitLength(entry)));
+    }
+
+    /** Counts a wanted entry against the limits, and says whether they admit it. */
+    private boolean count(Entry entry) {
+        int length = hasWideUnits() ? unitLength(entry) : entry.rowLength();
+        startsRow = !Bytes.equal(last.array(), lastRowLength, entry.key(), entry.rowLength());
+        startsUnit = !hasWideUnits() || !Bytes.equal(last.array(), last.length(), entry.key(), length);
+        if (startsUnit) {
+            if (units == selection.limit || (startsRow && rows == selection.rowLimit)) {
+                finished = true;
+                return false;
+            }
+            if (!startsRow && unitsInRow == selection.limitPerRow) {
+                stopAtLimit();
+                return false;
+            }
+            units++;
+            rows += startsRow ? 1 : 0;
+            unitsInRow = startsRow ? 1 : unitsInRow + 1;
+            if (startsRow || hasWideUnits()) {
+                last.clear().put(entry.key(), 0, length);
+                lastRowLength = entry.rowLength();
+            }
+        }
+        unitMayGoOn = superColumnLength != null || versionsOfColumn < Math.min(selection.versions, keptVersions);
+        return true;
+    }
+
+    private boolean hasWideUnits() {
+        return slots != null || superColumnLength != null;
+    }
+
+    private int unitLength(Entry entry) {
+        return superColumnLength != null
+                ? superColumnLength.applyAsInt(entry)
+                : Keys.columnLength(entry, slots != null);
+    }
+}

@@ -1,0 +1,55 @@
+package io.varve.engine.internal.read;
+
+import io.varve.core.internal.batch.BatchWriter;
+import io.varve.core.internal.batch.Target;
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.entry.Lookup;
+import io.varve.sstable.internal.ReadScratch;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** The buffers that one call works in, so that a put or a get allocates none. */
+public final class Scratch {
+    private static final int MAX_KEPT_BYTES = 256 << 10;
+
+    public final Target target = new Target();
+    /** A row key or a name, before it is encoded. */
+    public final ByteWriter serialized = new ByteWriter();
+    /** A value, or anything else short-lived. */
+    public final ByteWriter value = new ByteWriter();
+
+    public final BatchWriter batch = new BatchWriter();
+    final Lookup lookup = new Lookup();
+    final ReadScratch blocks = new ReadScratch();
+    int largestValueRead;
+
+    private boolean isOversized() {
+        int largest = Math.max(Math.max(batch.array().length, value.array().length), serialized.array().length);
+        return Math.max(largest, largestValueRead) > MAX_KEPT_BYTES;
+    }
+
+    /** Keeps one for each of a few threads. Unlike thread-locals, they go when the store does. */
+    public static final class Shelf {
+        private static final int SLOTS = 32;
+        /** Keeps slots a cache line apart. */
+        private static final int STRIDE = 16;
+
+        private final AtomicReferenceArray<Scratch> slots = new AtomicReferenceArray<>(SLOTS * STRIDE);
+
+        /** The caller may keep it for good. */
+        public Scratch take() {
+            Scratch scratch = slots.getAndSet(slot(), null);
+            return scratch != null ? scratch : new Scratch();
+        }
+
+        public void putBack(Scratch scratch) {
+            if (!scratch.isOversized()) {
+                scratch.batch.clear();
+                slots.setRelease(slot(), scratch);
+            }
+        }
+
+        private static int slot() {
+            return (int) (Thread.currentThread().getId() & (SLOTS - 1)) * STRIDE;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.varve.engine.internal.read;
+
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Keys;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query in bytes. Limits and direction apply to <em>units</em>: a unit is a column with its versions, or a super
+ * column with its subcolumns, and is always read in ascending key order.
+ */
+public final class Selection {
+    /** Every name. Ranges of names are the parts of keys that follow the row. */
+    public static final List<KeyRange> ALL_NAMES = List.of(KeyRange.row(Bytes.EMPTY, 0));
+
+    /** Disjoint, in the order of an ascending read. Each is one row or a range of whole rows. */
+    public List<KeyRange> rows;
+    /** Disjoint and ascending. */
+    public List<KeyRange> names = ALL_NAMES;
+    /** The length of the key prefix that is an entry's super column, if those are the units. */
+    public @Nullable ToIntFunction<Entry> superColumnLength;
+
+    public boolean rowsReversed;
+    public boolean unitsReversed;
+    public long limit = Long.MAX_VALUE;
+    public long limitPerRow = Long.MAX_VALUE;
+    public long rowLimit = Long.MAX_VALUE;
+    public int versions = 1;
+    public long minTimestamp = Long.MIN_VALUE;
+    public long maxTimestamp = Long.MAX_VALUE;
+    public @Nullable Position after;
+
+    public Selection(KeyRange rows) {
+        this(List.of(rows));
+    }
+
+    public Selection(List<KeyRange> rows) {
+        this.rows = rows;
+    }
+
+    public Selection copy() {
+        var copy = new Selection(rows);
+        copy.names = names;
+        copy.superColumnLength = superColumnLength;
+        copy.rowsReversed = rowsReversed;
+        copy.unitsReversed = unitsReversed;
+        copy.limit = limit;
+        copy.limitPerRow = limitPerRow;
+        copy.rowLimit = rowLimit;
+        copy.versions = versions;
+        copy.minTimestamp = minTimestamp;
+        copy.maxTimestamp = maxTimestamp;
+        copy.after = after;
+        return copy;
+    }
+
+    /** The range of names that start with {@code key[rowLength, length)}. */
+    public static KeyRange namesUnder(byte[] key, int rowLength, int length) {
+        byte[] prefix = Arrays.copyOfRange(key, rowLength, length);
+        return KeyRange.of(prefix, Bytes.successor(prefix, prefix.length));
+    }
+
+    /** The keys of a range of names in the row that {@code key} starts with. */
+    public static KeyRange inRow(byte[] key, int rowLength, KeyRange names) {
+        return KeyRange.inRow(
+                join(key, rowLength, names.from()),
+                join(key, rowLength, Objects.requireNonNull(names.to())),
+                rowLength);
+    }
+
+    /** The rows that a read in one direction has yet to reach after the row that {@code key} starts with. */
+    static KeyRange rowsBeyond(byte[] key, int rowLength, boolean reversed) {
+        if (reversed) {
+            return KeyRange.of(Bytes.EMPTY, Arrays.copyOf(key, rowLength));
+        }
+        byte[] past = Keys.rowEnd(key, rowLength);
+        past[rowLength]++; // Past the boundary that may close the row's deletion, too.
+        return KeyRange.of(past, null);
+    }
+
+    private static byte[] join(byte[] key, int rowLength, byte[] name) {
+        return new ByteWriter(rowLength + name.length)
+                .put(key, 0, rowLength)
+                .put(name)
+                .array();
+    }
+}

@@ -1,0 +1,10 @@
+package io.varve.engine.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** A test that a batch must pass to commit. It runs under the commit lock, so it calls no code of the user's. */
+public interface Condition {
+    /** Why it fails against every write so far, published or not; or null if it holds. */
+    @Nullable
+    String violation();
+}

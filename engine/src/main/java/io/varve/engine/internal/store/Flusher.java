@@ -1,0 +1,245 @@
+package io.varve.engine.internal.store;
+
+import io.varve.core.internal.entry.MergeCursor;
+import io.varve.core.internal.system.Scheduler;
+import io.varve.engine.internal.store.Catalog.Flushed;
+import io.varve.error.StorageException;
+import io.varve.error.VarveException;
+import io.varve.sstable.internal.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a memtable is frozen, writes frozen ones out in the background, and then frees their log. */
+public final class Flusher {
+    private static final int RETRY_TICKS = 4;
+    /** So that a trickle of deletions with no grace period does not cost a flush each. */
+    private static final int MIN_AGE_TICKS = 12;
+
+    private record Frozen(Family family, WriteBuffer buffer) {}
+
+    private final Object commitLock;
+    private final Context context;
+    private final Catalog catalog;
+    private final Journal journal;
+    private final Compactions compactions;
+    private final Worker worker;
+    private volatile @Nullable VarveException failure;
+    /** Guarded by the commit lock. */
+    private long relievedThrough;
+
+    Flusher(Core core, Compactions compactions) {
+        commitLock = core.commitLock();
+        context = core.context();
+        catalog = core.catalog();
+        journal = core.journal();
+        this.compactions = compactions;
+        worker = new Worker(context.scheduler(), Scheduler.Lane.FLUSH, this::step);
+    }
+
+    /** Returns once all that the family has been given so far is in SSTables. */
+    public void flush(Family family) {
+        context.health().checkWritable();
+        family.checkUsable();
+        long through;
+        synchronized (commitLock) {
+            through = journal.applied();
+            freeze(family);
+        }
+        await(() -> family.isDropped() || oldestSequence(family) > through);
+    }
+
+    /** Returns once every flush that is due has been done, those that let dead data be purged included. */
+    public void awaitIdle() {
+        context.health().checkWritable();
+        families().stream().filter(this::holdsPurgeable).forEach(this::freeze);
+        await(() -> !isBusy() && failure == null);
+    }
+
+    List<Family> families() {
+        return catalog.families();
+    }
+
+    boolean isBusy() {
+        return worker.isBusy();
+    }
+
+    /** Why the last attempt failed, if it did. */
+    @Nullable
+    VarveException failure() {
+        return failure;
+    }
+
+    void wake() {
+        worker.wake();
+    }
+
+    /** Flushes, and waits for an outcome or for an attempt to fail. */
+    void await(BooleanSupplier outcome) {
+        VarveException earlier = failure;
+        wake();
+        while (!outcome.getAsBoolean()) {
+            VarveException latest = failure;
+            if (latest != null && Health.isNew(latest, earlier)) {
+                context.health().checkWritable();
+                throw new StorageException("cannot flush: " + latest.getMessage(), latest);
+            }
+            context.health().await("a flush", () -> outcome.getAsBoolean() || Health.isNew(failure, earlier));
+        }
+    }
+
+    boolean freeze(Family family) {
+        synchronized (commitLock) {
+            boolean froze = family.freeze();
+            if (froze) {
+                wake();
+            }
+            return froze;
+        }
+    }
+
+    void freezeIfFull(Family family) {
+        if (family.active().bytes() >= context.sizes().memtableBytes()) {
+            freeze(family);
+        }
+    }
+
+    /** If the log is too long, flushes whatever keeps its oldest segment alive. Called under the commit lock. */
+    void relieveLog() {
+        if (journal.sizeBytes() <= context.sizes().logBytes()) {
+            return;
+        }
+        long oldestEnd = journal.log().oldestSegmentEnd();
+        if (oldestEnd > relievedThrough) {
+            relievedThrough = oldestEnd;
+            families().stream()
+                    .filter(family -> family.active().firstSequence() <= oldestEnd)
+                    .forEach(Family::freeze);
+            wake();
+        }
+    }
+
+    void tick(long tick) {
+        for (Family family : families()) {
+            if (family.active().tick() >= MIN_AGE_TICKS && holdsPurgeable(family)) {
+                // The tick must not wait for the commit lock.
+                context.scheduler().execute(Scheduler.Lane.FLUSH, () -> freeze(family));
+            }
+        }
+        if (failure != null && tick % RETRY_TICKS == 0) {
+            wake();
+        }
+    }
+
+    /** Flushes everything on the calling thread, and says whether it could. No commit may start any more. */
+    boolean close() {
+        worker.stop();
+        synchronized (commitLock) {
+            families().forEach(Family::freeze);
+        }
+        flushAll();
+        return failure == null;
+    }
+
+    /** Flushes every frozen memtable on the calling thread, while the worker is not running. */
+    void flushAll() {
+        boolean more = true;
+        while (more) {
+            more = step();
+        }
+    }
+
+    void stop() {
+        worker.stop();
+    }
+
+    private boolean holdsPurgeable(Family family) {
+        long deadSince = family.active().memtable().minDeletionTimeMillis();
+        long now = context.clock().nowMillis();
+        return deadSince < now && now - deadSince > family.schema().settings().graceMillis();
+    }
+
+    private boolean step() {
+        try {
+            context.health().checkNotReadOnly();
+            boolean restarting = journal.awaitsRestart();
+            List<Frozen> round = retainRound(restarting);
+            if (restarting || !round.isEmpty()) {
+                flushRound(round, restarting);
+            }
+            releaseLog();
+            failure = null;
+            return !round.isEmpty();
+        } catch (RuntimeException | Error e) {
+            failure = context.health().report("a flush", e, failure);
+            return false;
+        }
+    }
+
+    /** The oldest frozen memtables: small ones share a manifest update, and so must all that end an old log. */
+    private List<Frozen> retainRound(boolean all) {
+        List<Frozen> frozen = new ArrayList<>();
+        for (Family family : families()) {
+            family.unpinnedView().frozen().forEach(buffer -> frozen.add(new Frozen(family, buffer)));
+        }
+        frozen.sort(Comparator.comparingLong(each -> each.buffer().firstSequence()));
+        List<Frozen> round = new ArrayList<>();
+        long bytes = 0;
+        for (Frozen each : frozen) {
+            if ((all || bytes < context.sizes().memtableBytes() / 2)
+                    && each.buffer().tryRetain()) {
+                round.add(each);
+                bytes += each.buffer().bytes();
+            }
+        }
+        return round;
+    }
+
+    private void flushRound(List<Frozen> round, boolean restarting) {
+        List<Flushed> written = new ArrayList<>();
+        try {
+            for (Frozen each : round) {
+                // Else a power cut could keep this family's part of a batch and lose another's.
+                journal.syncAndPublish(each.buffer().lastSequence());
+                written.add(new Flushed(each.family(), each.buffer(), write(each)));
+            }
+        } catch (RuntimeException | Error e) {
+            written.forEach(flushed -> flushed.tables().forEach(Table::discard));
+            throw e;
+        } finally {
+            round.forEach(each -> each.buffer().release());
+        }
+        catalog.commitFlushes(written, restarting ? journal::dropOldLog : manifest -> {});
+        for (Flushed flushed : written) {
+            context.counters().flushes.increment();
+            flushed.tables().forEach(table -> context.counters().flushedBytes.add(table.sizeBytes()));
+            compactions.consider(flushed.family());
+        }
+        if (restarting) {
+            journal.start();
+        }
+    }
+
+    private List<Table> write(Frozen frozen) {
+        var entries = new MergeCursor(List.of(frozen.buffer().memtable().cursor(Long.MAX_VALUE)));
+        Family family = frozen.family();
+        return family.folder()
+                .writeAll(
+                        entries, family.schema().isVersioned(), context.sizes().flushFileBytes());
+    }
+
+    private void releaseLog() {
+        // Read first: a batch up to here is already in its memtables, so the loop cannot miss it.
+        long through = journal.applied();
+        for (Family family : families()) {
+            through = Math.min(through, oldestSequence(family) - 1);
+        }
+        journal.release(through);
+    }
+
+    private static long oldestSequence(Family family) {
+        return family.unpinnedView().buffers().get(0).firstSequence();
+    }
+}

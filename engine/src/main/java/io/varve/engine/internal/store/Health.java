@@ -1,0 +1,120 @@
+package io.varve.engine.internal.store;
+
+import io.varve.core.internal.system.Scheduler;
+import io.varve.error.ClosedException;
+import io.varve.error.InterruptedCallException;
+import io.varve.error.ReadOnlyException;
+import io.varve.error.VarveException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Whether a store is open and writable, and who is told when its background work fails. */
+public final class Health {
+    private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+
+    private final Path root;
+    private final Scheduler scheduler;
+    private final Counters counters;
+    private final Consumer<VarveException> listener;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final AtomicReference<@Nullable ReadOnlyException> readOnly = new AtomicReference<>();
+
+    Health(Path root, Scheduler scheduler, Counters counters, Consumer<VarveException> listener, boolean writable) {
+        this.root = root;
+        this.scheduler = scheduler;
+        this.counters = counters;
+        this.listener = listener;
+        if (!writable) {
+            readOnly.set(new ReadOnlyException("the store at " + root + " was opened read-only", null));
+        }
+    }
+
+    public void checkOpen() {
+        if (closed.get()) {
+            throw new ClosedException("the store at " + root + " is closed");
+        }
+    }
+
+    public void checkWritable() {
+        checkOpen();
+        checkNotReadOnly();
+    }
+
+    /** For the work of closing, which goes on after users are shut out. */
+    void checkNotReadOnly() {
+        ReadOnlyException reason = readOnly.get();
+        if (reason != null) {
+            throw new ReadOnlyException(String.valueOf(reason.getMessage()), reason.getCause());
+        }
+    }
+
+    public boolean isReadOnly() {
+        return readOnly.get() != null;
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    /** True for the one caller who is to do the closing. */
+    boolean markClosed() {
+        boolean first = closed.compareAndSet(false, true);
+        scheduler.signal();
+        return first;
+    }
+
+    /** Stops all writing, because what is on the disk is no longer known. Returns what the caller should throw. */
+    ReadOnlyException makeReadOnly(Throwable cause) {
+        ReadOnlyException reason = cause instanceof ReadOnlyException e
+                ? e
+                : new ReadOnlyException("the store is read-only until it is reopened: " + cause.getMessage(), cause);
+        if (readOnly.compareAndSet(null, reason)) {
+            announce("writing", reason);
+        }
+        return reason;
+    }
+
+    /** Records the failure of a background job. One that only repeats the job's last failure is not announced. */
+    VarveException report(String job, Throwable cause, @Nullable VarveException previous) {
+        VarveException failure =
+                cause instanceof VarveException e ? e : new VarveException(job + " failed: " + cause, cause);
+        boolean repeated = previous != null && Objects.equals(previous.getClass(), failure.getClass());
+        if (!repeated && !(failure instanceof ReadOnlyException)) {
+            announce(job, failure);
+        }
+        return failure;
+    }
+
+    /** Whether a job has failed again since {@code earlier} was its last failure. */
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isNew(@Nullable VarveException failure, @Nullable VarveException earlier) {
+        return failure != null && failure != earlier;
+    }
+
+    /** Waits for background work on a user's thread. Closing the store or an interrupt ends the wait. */
+    void await(String what, BooleanSupplier done) {
+        if (!scheduler.await(() -> done.getAsBoolean() || closed.get())) {
+            throw new InterruptedCallException("interrupted while waiting for " + what);
+        }
+        checkOpen();
+    }
+
+    private void announce(String job, VarveException failure) {
+        counters.backgroundFailures.increment();
+        LOG.error("{} failed in the store at {}", job, root, failure);
+        scheduler.execute(Scheduler.Lane.CALLBACK, () -> {
+            try {
+                listener.accept(failure);
+            } catch (RuntimeException e) {
+                LOG.warn("The failure listener of the store at {} threw", root, e);
+            }
+        });
+    }
+}

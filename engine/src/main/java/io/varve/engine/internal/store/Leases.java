@@ -1,0 +1,89 @@
+package io.varve.engine.internal.store;
+
+import io.varve.error.ClosedException;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The cursors and snapshots that users hold. The store takes their pins back when it closes, or when the garbage
+ * collector finds one abandoned, and says so in its log.
+ */
+public final class Leases {
+    private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
+
+    private final Health health;
+    private final Set<Lease> open = ConcurrentHashMap.newKeySet();
+    private final ReferenceQueue<Object> abandoned = new ReferenceQueue<>();
+
+    /** Whoever uses the pinned memory synchronizes on the lease and calls {@link #checkOpen} first. */
+    public final class Lease extends PhantomReference<Object> {
+        private final String description;
+        private final Runnable release;
+        private volatile boolean closed;
+
+        private Lease(Object holder, String description, Runnable release) {
+            super(holder, abandoned);
+            this.description = description;
+            this.release = release;
+        }
+
+        public void checkOpen() {
+            health.checkOpen();
+            if (closed) {
+                throw new ClosedException(description + " is closed");
+            }
+        }
+
+        /** Says whether it was still open. */
+        public synchronized boolean close() {
+            if (closed) {
+                return false;
+            }
+            closed = true;
+            open.remove(this);
+            release.run();
+            return true;
+        }
+    }
+
+    Leases(Health health) {
+        this.health = health;
+    }
+
+    /** Takes over pins that {@code release} gives back. It must not refer to the holder. */
+    public Lease open(Object holder, String description, Runnable release) {
+        var lease = new Lease(holder, description, release);
+        open.add(lease);
+        if (health.isClosed()) { // Closing may have passed it by.
+            lease.close();
+        }
+        lease.checkOpen();
+        return lease;
+    }
+
+    public int count() {
+        return open.size();
+    }
+
+    boolean reclaimAbandoned() {
+        for (Reference<?> lease = abandoned.poll(); lease != null; lease = abandoned.poll()) {
+            reclaim((Lease) lease);
+        }
+        return false;
+    }
+
+    void closeAll() {
+        open.forEach(Leases::reclaim);
+    }
+
+    private static void reclaim(Lease lease) {
+        if (lease.close()) {
+            LOG.warn("Leak: {} was never closed", lease.description);
+        }
+    }
+}

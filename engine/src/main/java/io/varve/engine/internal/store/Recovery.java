@@ -1,0 +1,100 @@
+package io.varve.engine.internal.store;
+
+import io.varve.commitlog.internal.LogReplay;
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.engine.internal.manifest.Manifest;
+import io.varve.engine.internal.manifest.StoreDirectory;
+import io.varve.engine.internal.manifest.StoredFamily;
+import io.varve.error.CorruptFileException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings a store's memory back to where its manifest and log left off. Runs before any other thread knows the store. */
+public final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+    private final Core core;
+    private final Context context;
+    private final Flusher flusher;
+    private final Manifest manifest;
+    private final boolean writable;
+    private final BatchReader operations = new BatchReader();
+
+    Recovery(Core core, Flusher flusher) {
+        this.core = core;
+        this.flusher = flusher;
+        context = core.context();
+        manifest = core.ledger().current();
+        writable = !context.health().isReadOnly();
+    }
+
+    /** A flush commits only after the log is synced past it, so a log that ends sooner has lost durable records. */
+    public static void checkLogReaches(StoreDirectory directory, Manifest manifest, long lastSequence) {
+        for (StoredFamily family : manifest.families().values()) {
+            if (family.flushedSequence() > lastSequence) {
+                throw new CorruptFileException(
+                        directory.log(),
+                        "the log ends at batch " + lastSequence + ", but was synced to batch "
+                                + family.flushedSequence());
+            }
+        }
+    }
+
+    /** Writes nothing that needs space, so a store on a full disk opens and can be read. */
+    void run() {
+        StoreDirectory directory = context.directory();
+        manifest.families().values().forEach(core.catalog()::open);
+        var replay = new LogReplay(directory.disk(), directory.log(), manifest.log());
+        if (writable) {
+            directory.createLog();
+            directory.deleteGarbage(manifest);
+            replay.sync();
+        }
+        long lastSequence = replay.replay(this::apply);
+        checkLogReaches(directory, manifest, lastSequence);
+        core.timestamps().startAboveHighest();
+        core.catalog().families().forEach(Family::freeze);
+        core.journal().endReplay(lastSequence);
+        if (writable && manifest.log().isEmpty()) {
+            core.journal().start();
+        } else if (writable) {
+            LOG.info("The store at {} was not closed, and has replayed its log", directory.root());
+            flusher.wake();
+        }
+    }
+
+    private void apply(long sequence, byte[] batch, int offset, int length) {
+        boolean full = false;
+        for (operations.wrap(batch, offset, length); operations.next(); ) {
+            if (operations.hasAssignedTimestamp()) {
+                core.timestamps().observe(operations.entry().timestamp());
+            }
+            Family family = core.catalog().find(operations.family());
+            if (family != null && sequence > manifest.family(family.id()).flushedSequence()) {
+                family.active().apply(operations, sequence);
+                full |= family.active().bytes() >= context.sizes().memtableBytes();
+            }
+        }
+        if (full) {
+            core.catalog().families().stream()
+                    .filter(family -> family.active().bytes() >= context.sizes().memtableBytes())
+                    .forEach(Family::freeze);
+        }
+        if (writable && flusher.failure() == null && isOverBudget()) {
+            core.catalog().families().forEach(Family::freeze);
+            flusher.flushAll();
+        }
+    }
+
+    /** Only when the log was written under a larger budget, or other stores have taken most of this one. */
+    private boolean isOverBudget() {
+        if (context.budget().unflushedBytes() < context.sizes().memtablesBytes()) {
+            return false;
+        }
+        long ownBytes = core.catalog().families().stream()
+                .flatMap(family -> family.unpinnedView().buffers().stream())
+                .mapToLong(WriteBuffer::bytes)
+                .sum();
+        return ownBytes >= context.sizes().memtableBytes();
+    }
+}

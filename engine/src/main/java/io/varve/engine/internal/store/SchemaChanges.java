@@ -1,0 +1,132 @@
+package io.varve.engine.internal.store;
+
+import io.varve.engine.internal.manifest.Schema;
+import io.varve.engine.internal.manifest.Settings;
+import io.varve.engine.internal.manifest.StoredFamily;
+import io.varve.error.StorageException;
+import io.varve.sstable.internal.Table;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Creates, alters, truncates and drops. Each is one manifest update under the commit lock, which gives it a place in
+ * the order of commits.
+ */
+public final class SchemaChanges {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaChanges.class);
+
+    private final Object commitLock;
+    private final Context context;
+    private final Catalog catalog;
+    private final Ledger ledger;
+    private final Journal journal;
+    private final Flusher flusher;
+
+    SchemaChanges(Core core, Flusher flusher) {
+        commitLock = core.commitLock();
+        context = core.context();
+        catalog = core.catalog();
+        ledger = core.ledger();
+        journal = core.journal();
+        this.flusher = flusher;
+    }
+
+    public void createKeyspace(String name) {
+        synchronized (commitLock) {
+            context.health().checkWritable();
+            if (!ledger.current().keyspaces().contains(name)) {
+                ledger.update(manifest -> manifest.keyspaces().add(name));
+            }
+        }
+    }
+
+    /** Creates a family, or returns the one of that name that another thread has just created. */
+    public Family create(Schema schema) {
+        synchronized (commitLock) {
+            context.health().checkWritable();
+            Family existing = catalog.find(schema.keyspace(), schema.name());
+            if (existing != null) {
+                return existing;
+            }
+            var stored = new StoredFamily(ledger.current().nextFamilyId(), schema, 0, List.of());
+            context.directory().createFamily(stored);
+            ledger.update(manifest -> manifest.put(stored));
+            return catalog.open(stored);
+        }
+    }
+
+    public void alter(Family family, Settings settings) {
+        synchronized (commitLock) {
+            context.health().checkWritable();
+            family.checkUsable();
+            Schema schema = family.schema().with(settings);
+            context.directory().writeSchema(ledger.current().family(family.id()).with(schema));
+            ledger.update(manifest -> manifest.put(manifest.family(family.id()).with(schema)));
+            family.alter(schema);
+        }
+    }
+
+    /** The family keeps its id. Replay skips its earlier writes as it skips flushed ones. */
+    public void truncate(Family family) {
+        discard(() -> {
+            family.checkUsable();
+            ledger.update(manifest -> manifest.put(manifest.family(family.id()).with(journal.applied(), List.of())));
+            markFilesObsolete(family);
+            family.truncate();
+        });
+    }
+
+    public void drop(Family family) {
+        discard(() -> {
+            family.checkUsable();
+            ledger.update(manifest -> manifest.families().remove(family.id()));
+            forget(family);
+        });
+    }
+
+    public void dropKeyspace(String name) {
+        discard(() -> {
+            List<Family> families = catalog.families().stream()
+                    .filter(family -> family.schema().keyspace().equals(name))
+                    .toList();
+            ledger.update(manifest -> {
+                families.forEach(family -> manifest.families().remove(family.id()));
+                manifest.keyspaces().remove(name);
+            });
+            families.forEach(this::forget);
+        });
+    }
+
+    private void discard(Runnable change) {
+        context.health().checkWritable();
+        flusher.await(journal::isStarted);
+        synchronized (commitLock) {
+            context.health().checkWritable();
+            // Else a power cut could keep this change and lose commits that came before it.
+            journal.syncAndPublish(journal.applied());
+            synchronized (ledger) {
+                change.run();
+            }
+        }
+        flusher.wake(); // Log segments may have come free, and so has memory that a writer may be waiting for.
+    }
+
+    /** The folder stays until the store closes, since readers and a flush may still be using it. */
+    private void forget(Family family) {
+        markFilesObsolete(family);
+        catalog.close(family);
+        try {
+            context.pool().disk().delete(context.directory().schema(family.id()));
+        } catch (StorageException e) {
+            LOG.warn(
+                    "The dropped family {} leaves a file until the store closes",
+                    family.schema().qualifiedName(),
+                    e);
+        }
+    }
+
+    private static void markFilesObsolete(Family family) {
+        View.tables(family.unpinnedView().runs()).forEach(Table::markObsolete);
+    }
+}

@@ -1,0 +1,34 @@
+package io.varve.engine.internal.store;
+
+/**
+ * Every size that the engine works with, all derived from one memory budget.
+ *
+ * @param memtablesBytes all memtables together, until they are flushed
+ * @param memtableBytes where one memtable is frozen: a bigger skip list is slower
+ * @param fileBytes the smallest size at which compaction cuts a file
+ * @param logBytes where the family that holds the oldest segment is flushed
+ */
+public record Sizes(
+        long memtablesBytes,
+        long cacheBytes,
+        long memtableBytes,
+        int blockBytes,
+        long fileBytes,
+        int minSegmentBytes,
+        int maxSegmentBytes,
+        long logBytes) {
+    private static final int MIB = 1 << 20;
+
+    public static Sizes forBudget(long budgetBytes) {
+        long cache = budgetBytes / 3;
+        long memtables = budgetBytes - cache;
+        long memtable = Math.min(32 * MIB, memtables / 4);
+        int segment = Math.max(2 * MIB, Integer.highestOneBit((int) memtable / 4));
+        return new Sizes(memtables, cache, memtable, 2048, 8 * MIB, MIB / 4, segment, Math.max(32 * MIB, memtables));
+    }
+
+    /** Where a flush cuts a file. A full memtable fits in one. */
+    public long flushFileBytes() {
+        return 4 * fileBytes;
+    }
+}

@@ -1,0 +1,75 @@
+package io.varve.engine.internal.type;
+
+import io.varve.core.internal.bytes.ByteReader;
+import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.error.InvalidInputException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A tuple. Serialized, each part follows its length in 4 big-endian bytes. As a key, the parts' keys simply follow one
+ * another, so the key of a tuple's first parts is a prefix of the keys of all tuples that start with them.
+ */
+public record Composite(List<Encoding> parts) implements Encoding {
+    static final String PREFIX = "tuple(";
+    static final String SEPARATOR = ", ";
+
+    /** Starts a serialized part, and returns what {@link #endPart} needs. */
+    public static int beginPart(ByteWriter serialized) {
+        return serialized.extend(Integer.BYTES);
+    }
+
+    public static void endPart(ByteWriter serialized, int start) {
+        Bytes.putInt(serialized.array(), start, Integer.reverseBytes(serialized.length() - start - Integer.BYTES));
+    }
+
+    /** The length of the part whose framing starts here. Its bytes start 4 further on. */
+    public static int partLength(byte[] serialized, int offset) {
+        return Integer.reverseBytes(Bytes.getInt(serialized, offset));
+    }
+
+    @Override
+    public void validate(byte[] serialized, int offset, int length) {
+        int at = offset;
+        int end = offset + length;
+        for (int i = 0; i < parts.size(); i++) {
+            int partLength = end - at < Integer.BYTES ? -1 : partLength(serialized, at);
+            at += Integer.BYTES;
+            if (partLength < 0 || partLength > end - at) {
+                throw new InvalidInputException("part " + (i + 1) + " of a " + this + " is missing or cut short");
+            }
+            parts.get(i).validate(serialized, at, partLength);
+            at += partLength;
+        }
+        if (at != end) {
+            throw new InvalidInputException((end - at) + " bytes follow the last part of a " + this);
+        }
+    }
+
+    /** Also takes a tuple that stops early, as a bound may. */
+    @Override
+    public int toKey(byte[] serialized, int offset, int length, ByteWriter key) {
+        int size = 0;
+        for (int i = 0, at = offset; at < offset + length; i++) {
+            int partLength = partLength(serialized, at);
+            size += parts.get(i).toKey(serialized, at + Integer.BYTES, partLength, key);
+            at += Integer.BYTES + partLength;
+        }
+        return size;
+    }
+
+    @Override
+    public void fromKey(ByteReader key, int mask, ByteWriter serialized) {
+        for (int i = 0; i < parts.size(); i++) {
+            int start = beginPart(serialized);
+            parts.get(i).fromKey(key, mask, serialized);
+            endPart(serialized, start);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return parts.stream().map(Encoding::toString).collect(Collectors.joining(SEPARATOR, PREFIX, ")"));
+    }
+}

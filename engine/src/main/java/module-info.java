@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Varve, an embeddable wide-column store. Start at {@link io.varve.Varve}. */
+@NullMarked
+module io.varve {
+    requires transitive io.varve.core;
+    requires io.varve.commitlog;
+    requires io.varve.compaction;
+    requires io.varve.memtable;
+    requires io.varve.sstable;
+    requires java.management;
+    requires org.slf4j;
+
+    exports io.varve;
+}

@@ -1,0 +1,28 @@
+package io.varve;
+
+import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Scheduler;
+import io.varve.engine.internal.store.Pool;
+import io.varve.engine.internal.store.Sizes;
+import java.nio.file.Path;
+
+/** Opens stores on a disk, a scheduler and sizes of a test's choosing. */
+public final class Seams {
+    /** So small that a few dozen writes cut blocks, files and segments, and fill memtables. */
+    public static final Sizes TINY = new Sizes(64 << 10, 16 << 10, 12 << 10, 64, 256, 1024, 4096, 16 << 10);
+
+    public static final Sizes NORMAL = Sizes.forBudget(16 << 20);
+
+    private Seams() {}
+
+    public static Resources resources(Disk disk, Scheduler scheduler, Sizes sizes) {
+        return new Resources(new Pool(disk, scheduler, sizes));
+    }
+
+    /** The store closes the scheduler when it closes, or fails to open. */
+    public static Varve open(Path directory, Options options, Disk disk, Scheduler scheduler, Sizes sizes) {
+        try (Resources resources = resources(disk, scheduler, sizes)) {
+            return Varve.open(directory, options.resources(resources));
+        }
+    }
+}
