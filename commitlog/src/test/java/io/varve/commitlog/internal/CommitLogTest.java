@@ -175,7 +175,8 @@ class CommitLogTest {
         List<Verb> verbs = rig.watch();
         rig.commitHalves(4);
         assertThat(verbs).doesNotContain(Verb.CREATE, Verb.WRITE, Verb.DELETE);
-        assertThat(rig.disk.files()).containsExactly(file(5), file(6), file(7));
+        assertThat(rig.disk.list(DIRECTORY)).containsExactly("00000005.log", "00000006.log", "00000007.log");
+        assertThat(rig.kill().flip(7, 0).salvage().sequences()).endsWith(13L);
 
         verbs.clear();
         rig.log.release(10);
@@ -253,6 +254,14 @@ class CommitLogTest {
         assertThatThrownBy(() -> rig.log.sync(3)).isInstanceOf(ClosedException.class);
         assertThatThrownBy(() -> rig.append("b")).isInstanceOf(ClosedException.class);
         assertThatThrownBy(() -> rig.log.release(1)).isInstanceOf(ClosedException.class);
+    }
+
+    @Test
+    void anAppendThatIsClosedWhileItMakesASegmentWritesNothing() {
+        rig.commitHalves(2).beforeRegister = extent -> rig.log.close();
+
+        assertThatThrownBy(() -> rig.append(half(3))).isInstanceOf(ClosedException.class);
+        assertThat(rig.kill().replay()).hasSize(2);
     }
 
     @Test

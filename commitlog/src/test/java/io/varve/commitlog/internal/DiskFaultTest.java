@@ -53,6 +53,25 @@ class DiskFaultTest {
     }
 
     @Test
+    void recoveryRewritesUnsyncedRecordsThatLieInASegmentBeforeTheLastMark() {
+        rig.append(half(1));
+        rig.disk.setListener(operation -> {
+            rig.heal(); // This is the sync of the first record.
+            rig.append(half(2));
+            rig.append(half(3));
+        });
+        rig.log.sync(1);
+        rig.failWhen(DiskOperation::isSync);
+        assertThatThrownBy(() -> rig.log.sync(3)).isInstanceOf(ReadOnlyException.class);
+
+        Rig.Image image = rig.kill();
+        image.reader().sync();
+        for (int seed = 0; seed < 30; seed++) {
+            assertThat(image.powerCut(seed).replay()).hasSize(3);
+        }
+    }
+
+    @Test
     void aSegmentIsDurableInContentAndNameBeforeTheManifestNamesIt() {
         List<LogExtent> registered = new ArrayList<>();
         rig.beforeRegister = extent -> {
