@@ -181,9 +181,10 @@ class ReclaimTest {
 
         family.polls = 0;
         family.now = 1_000_000;
+        assertThat(family.step()).isFalse();
         family.memtables.add(List.of(cell("ff00", K, 9, "01")));
         assertThat(family.step()).isFalse();
-        assertThat(family.polls).isEqualTo(1);
+        assertThat(family.polls).isEqualTo(2);
     }
 
     private static long expiryOf(String row) {

@@ -97,11 +97,14 @@ class SchedulingTest {
     @Test
     void aMajorCompactionSupersedesAJobInProgress() {
         flushInterleaved(4, 50);
+        flushRows(0, 400, 1);
         List<String> values = family.values();
         family.step();
+        long written = family.counts.bytesWritten();
         family.startMajor();
         assertThat(family.compactor.isMajorRunning()).isTrue();
         family.finishMajor();
+        assertThat(family.counts.bytesWritten() - written).isEqualTo(family.disk.usedBytes());
         assertThat(family.runs).hasSize(1);
         assertThat(family.values()).isEqualTo(values);
         assertThat(family.step()).isFalse();
@@ -115,6 +118,16 @@ class SchedulingTest {
         assertThat(family.step()).isTrue();
         assertThat(family.compactor.isMajorRunning()).isFalse();
         assertThat(family.runs).hasSize(1);
+    }
+
+    @Test
+    void aMajorCompactionDoesNotWaitForJobsOnLaterRuns() {
+        flushInterleaved(2, 2);
+        family.startMajor();
+        flushInterleaved(4, 50);
+        family.step();
+        assertThat(family.compactor.isMajorRunning()).isFalse();
+        assertThat(family.step()).isTrue();
     }
 
     @Test
