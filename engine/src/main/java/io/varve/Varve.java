@@ -2,6 +2,9 @@ package io.varve;
 
 import io.varve.core.internal.system.Disk;
 import io.varve.engine.internal.backup.Checkpoint;
+import io.varve.engine.internal.backup.Salvage;
+import io.varve.engine.internal.backup.Survey;
+import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.store.Pool;
 import io.varve.engine.internal.store.Store;
@@ -66,6 +69,27 @@ public final class Varve implements AutoCloseable {
         return db;
     }
 
+    /**
+     * Reads every checksum of a store that is not open, and changes nothing. To verify a running store, verify a
+     * {@link #checkpoint} of it.
+     *
+     * @return what is damaged: empty if nothing is
+     */
+    public static List<Damage> verify(Path directory) {
+        return verify(directory, Options.defaults());
+    }
+
+    /**
+     * Copies every undamaged block and batch of a store that is not open into a new store. The damaged one is left as
+     * it is.
+     *
+     * @param target a new or empty directory
+     * @return what was lost. In those ranges cells may be missing, and deleted or overwritten ones may be back.
+     */
+    public static List<Damage> salvage(Path damaged, Path target) {
+        return salvage(damaged, target, Options.defaults());
+    }
+
     /** Opens a keyspace, and creates it if it is new and the store is writable. Its name may not have a dot. */
     public Keyspace keyspace(String name) {
         if (!keyspaces().contains(Check.keyspaceName(name))
@@ -128,6 +152,17 @@ public final class Varve implements AutoCloseable {
     @Override
     public String toString() {
         return store.context().directory().root().toString();
+    }
+
+    static List<Damage> verify(Path directory, Options options) {
+        Check.notNull(directory, "the directory");
+        return DamageReport.of(withPool(options, pool -> Survey.verify(new StoreDirectory(pool.disk(), directory))));
+    }
+
+    static List<Damage> salvage(Path damaged, Path target, Options options) {
+        Check.notNull(damaged, "the damaged directory");
+        Check.notNull(target, "the target directory");
+        return DamageReport.of(withPool(options, pool -> Salvage.run(pool, damaged, target)));
     }
 
     Store store() {

@@ -4,7 +4,9 @@ import io.varve.core.internal.system.Disk;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.engine.internal.store.Pool;
 import io.varve.engine.internal.store.Sizes;
+import io.varve.testkit.SimulatedScheduler;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Opens stores on a disk, a scheduler and sizes of a test's choosing. */
 public final class Seams {
@@ -23,6 +25,18 @@ public final class Seams {
     public static Varve open(Path directory, Options options, Disk disk, Scheduler scheduler, Sizes sizes) {
         try (Resources resources = resources(disk, scheduler, sizes)) {
             return Varve.open(directory, options.resources(resources));
+        }
+    }
+
+    public static List<Damage> verify(Path directory, Disk disk) {
+        try (Resources resources = resources(disk, new SimulatedScheduler(1), TINY)) {
+            return Varve.verify(directory, Options.defaults().resources(resources));
+        }
+    }
+
+    public static List<Damage> salvage(Path directory, Path target, Disk disk) {
+        try (Resources resources = resources(disk, new SimulatedScheduler(1), TINY)) {
+            return Varve.salvage(directory, target, Options.defaults().resources(resources));
         }
     }
 }

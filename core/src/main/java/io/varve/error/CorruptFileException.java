@@ -19,6 +19,12 @@ public final class CorruptFileException extends VarveException {
         this.file = file.toString();
     }
 
+    /** The message without its advice. */
+    public String problem() {
+        String message = String.valueOf(getMessage());
+        return message.substring(0, message.length() - REMEDY.length());
+    }
+
     /** The damaged or missing file. */
     public Path file() {
         return Path.of(file);

@@ -5,6 +5,8 @@ import io.varve.core.internal.system.Disk;
 import io.varve.error.CorruptFileException;
 import io.varve.error.UnsupportedFormatException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Reads the segments that an earlier {@link CommitLog} left. It holds nothing open between calls. */
@@ -24,6 +26,23 @@ public final class LogReplay {
         this.extent = extent;
     }
 
+    /** For salvage without a manifest: each segment file that is there, spares too, as a log of its own. */
+    public static List<LogReplay> ofEachSegment(Disk disk, Path directory) {
+        List<LogReplay> logs = new ArrayList<>();
+        for (long id : SegmentFiles.ids(disk, directory)) {
+            long firstSequence = 0;
+            try (var segment = new SegmentReader(disk, directory, LogExtent.NEW, id)) {
+                while (firstSequence == 0 && segment.next()) {
+                    firstSequence = segment.isRecord() ? segment.sequence() : 0;
+                }
+            }
+            if (firstSequence > 0) {
+                logs.add(new LogReplay(disk, directory, new LogExtent(id, id + 1, firstSequence)));
+            }
+        }
+        return logs;
+    }
+
     /**
      * Hands over the records in order, up to a torn tail. It writes nothing.
      *
@@ -38,8 +57,8 @@ public final class LogReplay {
     }
 
     /** Like {@link #replay}, but it reports each damaged stretch and goes on. A torn tail is not damage. */
-    public void salvage(Handler handler, Consumer<CorruptFileException> damage) {
-        walk(handler, damage);
+    public long salvage(Handler handler, Consumer<CorruptFileException> damage) {
+        return walk(handler, damage);
     }
 
     /**

@@ -40,16 +40,23 @@ final class SegmentFiles {
         return directory.resolve("0".repeat(Math.max(0, 8 - digits.length())) + digits + ".log");
     }
 
-    static void deleteOutside(Disk disk, Path directory, LogExtent extent) {
+    /** The ids of the segment files that are there, ascending. The directory may be absent. */
+    static List<Long> ids(Disk disk, Path directory) {
         if (!disk.isDirectory(directory)) {
-            return;
+            return List.of();
         }
-        for (String name : disk.list(directory)) {
-            Matcher matcher = NAME.matcher(name);
-            if (matcher.matches() && !extent.contains(Long.parseLong(matcher.group(1)))) {
-                disk.delete(directory.resolve(name));
-            }
-        }
+        return disk.list(directory).stream()
+                .map(NAME::matcher)
+                .filter(Matcher::matches)
+                .map(name -> Long.valueOf(name.group(1)))
+                .sorted()
+                .toList();
+    }
+
+    static void deleteOutside(Disk disk, Path directory, LogExtent extent) {
+        ids(disk, directory).stream()
+                .filter(id -> !extent.contains(id))
+                .forEach(id -> disk.delete(path(directory, id)));
     }
 
     /** Makes an empty segment, durable in content and name, with room for a payload. A failure leaves no file. */

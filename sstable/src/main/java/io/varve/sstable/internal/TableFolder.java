@@ -92,14 +92,18 @@ public final class TableFolder {
         }
     }
 
+    /** The ids of the table files that are there. */
+    public List<Long> ids() {
+        return disk.list(directory).stream()
+                .map(FILE_NAME::matcher)
+                .filter(Matcher::matches)
+                .map(name -> Long.valueOf(name.group(1)))
+                .toList();
+    }
+
     /** Deletes every other table file, and nothing else. */
-    public void deleteAllBut(Set<Long> ids) {
-        for (String name : disk.list(directory)) {
-            Matcher matcher = FILE_NAME.matcher(name);
-            if (matcher.matches() && !ids.contains(Long.parseLong(matcher.group(1)))) {
-                disk.delete(directory.resolve(name));
-            }
-        }
+    public void deleteAllBut(Set<Long> kept) {
+        ids().stream().filter(id -> !kept.contains(id)).forEach(id -> disk.delete(file(id)));
     }
 
     public Path file(long id) {

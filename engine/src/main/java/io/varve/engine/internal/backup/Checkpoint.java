@@ -1,13 +1,11 @@
 package io.varve.engine.internal.backup;
 
-import io.varve.core.internal.entry.MergeCursor;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.store.Cut;
 import io.varve.engine.internal.store.Store;
 import io.varve.engine.internal.store.View;
 import io.varve.engine.internal.store.WriteBuffer;
 import java.nio.file.Path;
-import java.util.List;
 
 /** A snapshot made into a store: its runs are linked, and what its memtables held is written out beside them. */
 public final class Checkpoint {
@@ -27,7 +25,7 @@ public final class Checkpoint {
     private static void copy(int family, View view, long sequence, StoreBuilder builder) {
         view.runs().forEach(run -> builder.link(family, run));
         for (WriteBuffer buffer : view.buffers()) {
-            builder.write(family, new MergeCursor(List.of(buffer.memtable().cursor(sequence))));
+            builder.write(family, buffer.memtable(), sequence);
         }
     }
 }

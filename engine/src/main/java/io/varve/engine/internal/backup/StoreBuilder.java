@@ -1,14 +1,18 @@
 package io.varve.engine.internal.backup;
 
+import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Disk;
 import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.manifest.StoredFamily;
+import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
 import io.varve.engine.internal.store.Sizes;
 import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
+import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.BlockCache;
 import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
@@ -48,7 +52,7 @@ final class StoreBuilder {
 
     /** Adds a run by hard links, or by copies where there can be none. */
     void link(int family, Run run) {
-        List<StoredFamily.StoredFile> files = new ArrayList<>();
+        List<StoredFile> files = new ArrayList<>();
         for (Piece piece : run.pieces()) {
             long id = nextFileId++;
             Path file = folder(family).file(id);
@@ -58,20 +62,34 @@ final class StoreBuilder {
                     copy.sync();
                 }
             }
-            files.add(new StoredFamily.StoredFile(id, piece.table().sizeBytes(), piece.from()));
+            files.add(new StoredFile(id, piece.table().sizeBytes(), piece.from()));
         }
         target.disk().syncDirectory(target.family(family));
-        add(family, new StoredRun(nextFileId++, files));
+        addRun(family, files);
     }
 
-    /** Adds all of a cursor's entries as a run. */
-    void write(int family, EntryCursor entries) {
+    /** Writes all of a cursor's entries as files, which {@link #addRun} then adds. */
+    List<StoredFile> write(int family, EntryCursor entries) {
         boolean versioned = manifest.family(family).schema().isVersioned();
         List<Table> tables = folder(family).writeAll(entries, versioned, sizes.flushFileBytes());
-        if (!tables.isEmpty()) {
-            add(family, StoredRun.of(Run.of(nextFileId++, tables)));
-        }
         tables.forEach(Table::release);
+        return tables.stream()
+                .map(table -> new StoredFile(table.id(), table.sizeBytes(), Bytes.EMPTY))
+                .toList();
+    }
+
+    /** Adds what a memtable held at a sequence number as a run. */
+    void write(int family, Memtable memtable, long sequence) {
+        addRun(family, write(family, new MergeCursor(List.of(memtable.cursor(sequence)))));
+    }
+
+    void addRun(int id, List<StoredFile> files) {
+        if (!files.isEmpty()) {
+            StoredFamily family = manifest.family(id);
+            List<StoredRun> runs = new ArrayList<>(family.runs());
+            runs.add(new StoredRun(nextFileId++, files));
+            manifest.put(new StoredFamily(id, family.schema(), 0, runs));
+        }
     }
 
     /** Keeps the new store's assigned timestamps above this one. */
@@ -97,13 +115,6 @@ final class StoreBuilder {
             throw e;
         }
         target.write(manifest);
-    }
-
-    private void add(int id, StoredRun run) {
-        StoredFamily family = manifest.family(id);
-        List<StoredRun> runs = new ArrayList<>(family.runs());
-        runs.add(run);
-        manifest.put(new StoredFamily(id, family.schema(), 0, runs));
     }
 
     private TableFolder folder(int family) {

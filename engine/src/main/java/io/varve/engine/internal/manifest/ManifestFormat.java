@@ -40,6 +40,8 @@ public final class ManifestFormat {
     private static final long MAGIC = Bytes.getLong("VARVEMAN".getBytes(UTF_8), 0);
     private static final int VERSION = 1;
     private static final int HEADER_BYTES = 12;
+    private static final List<Schema.Shape> SHAPES =
+            List.of(Schema.Shape.STANDARD, Schema.Shape.SUPER, Schema.Shape.KEY_VALUE);
 
     private ManifestFormat() {}
 
@@ -95,12 +97,7 @@ public final class ManifestFormat {
         Schema schema = family.schema();
         out.putVarint(family.id());
         putText(out, schema.keyspace(), schema.name());
-        out.putVarint(
-                switch (schema.shape()) {
-                    case STANDARD -> 0;
-                    case SUPER -> 1;
-                    case KEY_VALUE -> 2;
-                });
+        out.putVarint(SHAPES.indexOf(schema.shape()));
         putText(out, schema.rowType(), schema.nameType(), schema.valueType());
         putSettings(out, schema.settings());
         out.putVarint(family.flushedSequence());
@@ -122,8 +119,8 @@ public final class ManifestFormat {
 
     private static Schema.Shape getShape(ByteReader in) {
         int shape = in.getSize();
-        require(shape < Schema.Shape.values().length, "shape");
-        return Schema.Shape.values()[shape];
+        require(shape < SHAPES.size(), "shape");
+        return SHAPES.get(shape);
     }
 
     private static StoredRun getRun(ByteReader in) {

@@ -10,7 +10,7 @@ public record Schema(
         String valueType,
         Settings settings) {
 
-    /** How the API presents a family. The manifest stores the position in this list. */
+    /** How the API presents a family. */
     public enum Shape {
         STANDARD,
         SUPER,

@@ -52,6 +52,11 @@ public record StoreDirectory(Disk disk, Path root) {
         return new TableFolder(disk, family(family), fileIds, cache, blockBytes);
     }
 
+    /** For listing, reading and deleting only. */
+    public TableFolder tables(int family) {
+        return tables(family, () -> 0, new BlockCache(0), 1);
+    }
+
     /** The ids of the family folders that exist. */
     public List<Integer> familyFolders() {
         return disk.list(root).stream()
@@ -168,13 +173,11 @@ public record StoreDirectory(Disk disk, Path root) {
     public void deleteGarbage(Manifest manifest) {
         disk.delete(root.resolve(NEXT_MANIFEST));
         CommitLog.deleteOutside(disk, log(), manifest.log());
-        try (var noCache = new BlockCache(0)) {
-            for (int id : familyFolders()) {
-                StoredFamily family = manifest.families().get(id);
-                tables(id, () -> 0, noCache, 1).deleteAllBut(family == null ? Set.of() : family.fileIds());
-                if (family == null) {
-                    deleteFolder(id);
-                }
+        for (int id : familyFolders()) {
+            StoredFamily family = manifest.families().get(id);
+            tables(id).deleteAllBut(family == null ? Set.of() : family.fileIds());
+            if (family == null) {
+                deleteFolder(id);
             }
         }
     }

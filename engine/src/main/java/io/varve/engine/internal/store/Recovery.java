@@ -48,6 +48,9 @@ public final class Recovery {
         if (writable) {
             directory.createLog();
             directory.deleteGarbage(manifest);
+            manifest.families().values().stream()
+                    .filter(family -> !directory.disk().exists(directory.schema(family.id())))
+                    .forEach(directory::createFamily);
             replay.sync();
         }
         long lastSequence = replay.replay(this::apply);

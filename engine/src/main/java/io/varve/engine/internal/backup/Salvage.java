@@ -1,0 +1,85 @@
+package io.varve.engine.internal.backup;
+
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.engine.internal.manifest.Manifest;
+import io.varve.engine.internal.manifest.StoreDirectory;
+import io.varve.engine.internal.manifest.StoredFamily;
+import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
+import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
+import io.varve.engine.internal.store.Pool;
+import io.varve.engine.internal.store.WriteBuffer;
+import io.varve.memtable.internal.Memtable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes all that a survey finds intact into a new store. It rewrites every file, so the two stores share none. */
+public final class Salvage {
+    private final Survey survey;
+    private final Manifest manifest;
+    private final long memtableBytes;
+    private final StoreBuilder builder;
+    private final Map<Integer, Memtable> memtables = new TreeMap<>();
+    private long allocatedBytes;
+
+    private Salvage(Survey survey, Manifest manifest, long memtableBytes, StoreBuilder builder) {
+        this.survey = survey;
+        this.manifest = manifest;
+        this.memtableBytes = memtableBytes;
+        this.builder = builder;
+    }
+
+    public static List<Finding> run(Pool pool, Path damaged, Path target) {
+        try (var survey = new Survey(new StoreDirectory(pool.disk(), damaged))) {
+            Manifest manifest = survey.readManifest();
+            StoreBuilder.build(
+                    new StoreDirectory(pool.disk(), target),
+                    manifest,
+                    pool.sizes(),
+                    builder -> new Salvage(survey, manifest, pool.sizes().memtableBytes(), builder).copyAll());
+            return survey.findings();
+        }
+    }
+
+    private void copyAll() {
+        manifest.families().values().forEach(family -> family.runs().forEach(run -> copy(family, run)));
+        try {
+            survey.readLog(manifest, this::apply);
+            writeMemtables();
+        } finally {
+            memtables.values().forEach(Memtable::release);
+        }
+    }
+
+    private void copy(StoredFamily family, StoredRun run) {
+        List<StoredFile> copies = new ArrayList<>();
+        for (StoredFile file : run.files()) {
+            survey.readTable(family, file, entries -> copies.addAll(builder.write(family.id(), entries)));
+        }
+        builder.addRun(family.id(), copies);
+    }
+
+    private void apply(BatchReader operation, long sequence) {
+        if (operation.hasAssignedTimestamp()) {
+            builder.observeTimestamp(operation.entry().timestamp());
+        }
+        StoredFamily family = manifest.families().get(operation.family());
+        if (family != null && sequence > family.flushedSequence()) {
+            Memtable memtable =
+                    memtables.computeIfAbsent(family.id(), id -> new Memtable(bytes -> allocatedBytes += bytes));
+            WriteBuffer.apply(operation, memtable, 1); // Nobody reads it until it is whole.
+        }
+        if (allocatedBytes >= memtableBytes) {
+            writeMemtables();
+        }
+    }
+
+    private void writeMemtables() {
+        memtables.forEach((family, memtable) -> builder.write(family, memtable, Long.MAX_VALUE));
+        memtables.values().forEach(Memtable::release);
+        memtables.clear();
+        allocatedBytes = 0;
+    }
+}

@@ -1,0 +1,163 @@
+package io.varve.engine.internal.backup;
+
+import io.varve.commitlog.internal.LogReplay;
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.system.Disk;
+import io.varve.engine.internal.manifest.Manifest;
+import io.varve.engine.internal.manifest.StoreDirectory;
+import io.varve.engine.internal.manifest.StoredFamily;
+import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
+import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
+import io.varve.engine.internal.store.Catalog;
+import io.varve.engine.internal.store.Recovery;
+import io.varve.error.CorruptFileException;
+import io.varve.sstable.internal.SalvageCursor;
+import io.varve.sstable.internal.TableFolder;
+import io.varve.sstable.internal.TableSalvage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/** Reads all of a store that is not open, notes what is damaged, and hands on what is not. It changes nothing. */
+public final class Survey implements AutoCloseable {
+    private static final long UNKNOWN_SIZE = -1;
+
+    private final StoreDirectory directory;
+    private final Disk.Handle lock;
+    private final List<Finding> findings = new ArrayList<>();
+    private boolean manifestLost;
+
+    Survey(StoreDirectory directory) {
+        this.directory = directory;
+        directory.requireStore();
+        lock = directory.disk().lock(directory.root(), true);
+    }
+
+    public static List<Finding> verify(StoreDirectory directory) {
+        try (var survey = new Survey(directory)) {
+            Manifest manifest = survey.readManifest();
+            for (StoredFamily family : manifest.families().values()) {
+                family.runs()
+                        .forEach(run -> run.files().forEach(file -> survey.readTable(family, file, entries -> {})));
+            }
+            survey.readLog(manifest, (operation, sequence) -> {});
+            return survey.findings();
+        }
+    }
+
+    List<Finding> findings() {
+        return findings;
+    }
+
+    Manifest readManifest() {
+        Manifest manifest;
+        try {
+            manifest = directory.read(directory.manifest());
+        } catch (CorruptFileException e) {
+            findings.add(Finding.anywhere(e));
+            manifestLost = true;
+            return guessManifest();
+        }
+        for (StoredFamily family : manifest.families().values()) {
+            try {
+                directory.read(directory.schema(family.id()));
+            } catch (CorruptFileException e) {
+                findings.add(new Finding(e, family.schema(), Finding.NOTHING));
+            }
+        }
+        return manifest;
+    }
+
+    /** Checks a file, and lends out a cursor over the intact blocks in the part of it that still counts. */
+    void readTable(StoredFamily family, StoredFile file, Consumer<EntryCursor> reader) {
+        KeyRange counted = KeyRange.of(file.from(), null);
+        TableFolder folder = directory.tables(family.id());
+        int before = findings.size();
+        TableSalvage.Losses losses =
+                (lost, cause) -> findings.add(new Finding(cause, family.schema(), lost.intersect(counted)));
+        try (SalvageCursor intact = TableSalvage.open(directory.disk(), folder.file(file.id()), losses)) {
+            if (findings.size() == before && file.sizeBytes() != UNKNOWN_SIZE) {
+                Catalog.open(folder, file).release();
+            }
+            reader.accept(new Restricted(intact, counted));
+        } catch (CorruptFileException e) { // It is some other table, or it is decaying as it is read.
+            losses.lost(KeyRange.ALL, e);
+        }
+    }
+
+    /** Hands on each operation of each intact batch, with its sequence number. A batch is whole or left out. */
+    void readLog(Manifest manifest, ObjLongConsumer<BatchReader> reader) {
+        var operations = new BatchReader();
+        LogReplay.Handler handler = (sequence, batch, offset, length) -> {
+            operations.wrap(batch, offset, length);
+            while (operations.next()) {
+                // Decoding throws if any of it is malformed.
+            }
+            for (operations.wrap(batch, offset, length); operations.next(); ) {
+                reader.accept(operations, sequence);
+            }
+        };
+        Consumer<CorruptFileException> damage = cause -> findings.add(Finding.anywhere(cause));
+        if (manifestLost) {
+            LogReplay.ofEachSegment(directory.disk(), directory.log()).forEach(log -> log.salvage(handler, damage));
+            return;
+        }
+        long lastSequence = new LogReplay(directory.disk(), directory.log(), manifest.log()).salvage(handler, damage);
+        try {
+            Recovery.checkLogReaches(directory, manifest, lastSequence);
+        } catch (CorruptFileException e) {
+            damage.accept(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        lock.close();
+    }
+
+    /** Takes each family folder's spare schema, and every file in it as a run. */
+    private Manifest guessManifest() {
+        var manifest = new Manifest();
+        for (int id : directory.familyFolders()) {
+            try {
+                for (StoredFamily family :
+                        directory.read(directory.schema(id)).families().values()) {
+                    String name = family.schema().qualifiedName();
+                    // One of the same name with a lower id had been dropped.
+                    manifest.families()
+                            .values()
+                            .removeIf(older -> older.schema().qualifiedName().equals(name));
+                    List<StoredRun> runs = directory.tables(id).ids().stream()
+                            .map(file -> new StoredRun(file, List.of(new StoredFile(file, UNKNOWN_SIZE, Bytes.EMPTY))))
+                            .toList();
+                    manifest.put(new StoredFamily(id, family.schema(), 0, runs));
+                }
+            } catch (CorruptFileException e) {
+                findings.add(Finding.anywhere(e));
+            }
+        }
+        return manifest;
+    }
+
+    private record Restricted(EntryCursor whole, KeyRange counted) implements EntryCursor {
+        @Override
+        public void seek(KeyRange range, boolean reversed) {
+            whole.seek(range.intersect(counted), reversed);
+        }
+
+        @Override
+        public boolean next() {
+            return whole.next();
+        }
+
+        @Override
+        public Entry entry() {
+            return whole.entry();
+        }
+    }
+}

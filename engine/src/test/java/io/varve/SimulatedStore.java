@@ -1,0 +1,98 @@
+package io.varve;
+
+import io.varve.engine.internal.store.Sizes;
+import io.varve.testkit.SimulatedDisk;
+import io.varve.testkit.SimulatedScheduler;
+import io.varve.testkit.TestClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** A store on a simulated disk, scheduler and clock. Background work runs only when a call waits for it. */
+final class SimulatedStore implements AutoCloseable {
+    static final Path ROOT = Path.of("/db");
+    static final Duration PAST_GRACE = Duration.ofDays(11);
+
+    final TestClock clock = new TestClock();
+    SimulatedDisk disk = new SimulatedDisk();
+    SimulatedScheduler scheduler;
+    Varve db;
+    private final Sizes sizes;
+
+    SimulatedStore() {
+        this(Seams.NORMAL);
+    }
+
+    SimulatedStore(Sizes sizes) {
+        this.sizes = sizes;
+        open(ROOT, Options.defaults());
+    }
+
+    void open(Path root, Options options) {
+        scheduler = new SimulatedScheduler(1);
+        db = Seams.open(root, options.clock(clock), disk, scheduler, sizes);
+    }
+
+    void reopen() {
+        db.close();
+        open(ROOT, Options.defaults());
+    }
+
+    /** Leaves the disk as a killed process would, with no store open on it. */
+    void kill() {
+        SimulatedDisk left = disk.afterKill();
+        db.close();
+        disk = left;
+    }
+
+    /** Lets time pass with no call to the store. */
+    void idle(int ticks) {
+        for (int i = 0; i < ticks; i++) {
+            scheduler.tick();
+            scheduler.runAll();
+        }
+    }
+
+    List<Damage> verify() {
+        return Seams.verify(ROOT, disk);
+    }
+
+    List<Damage> salvage(Path target) {
+        return Seams.salvage(ROOT, target, disk);
+    }
+
+    ColumnFamily<String, Integer, String> family(String name) {
+        return db.keyspace("app").family(name, Type.UTF8, Type.INT, Type.UTF8);
+    }
+
+    ColumnFamily<String, Integer, String> family(String name, FamilyOptions options) {
+        return db.keyspace("app").family(name, Type.UTF8, Type.INT, Type.UTF8, options);
+    }
+
+    List<Path> files(String suffix) {
+        return disk.files().stream()
+                .filter(file -> file.toString().endsWith(suffix))
+                .toList();
+    }
+
+    long sstableBytes() {
+        return files(".sst").stream().mapToLong(disk::size).sum();
+    }
+
+    static <N, V> List<N> names(Query<?, N, V> query) {
+        return query.list().stream().map(Column::name).toList();
+    }
+
+    static <N, V> List<V> values(Query<?, N, V> query) {
+        return query.list().stream().map(Column::value).toList();
+    }
+
+    static <R, N, V> List<R> keys(Query<R, N, V> query) {
+        return query.byRow().stream().map(Row::key).toList();
+    }
+
+    @Override
+    public void close() {
+        db.close();
+    }
+}
