@@ -129,6 +129,20 @@ class DirectoryTest {
     }
 
     @Test
+    void aCheckpointOpensWithoutItsLockFiles() throws IOException {
+        Path backup = temp.resolve("backup");
+        try (Varve db = Varve.open(temp.resolve("store"))) {
+            db.keyspace("empty");
+            db.checkpoint(backup);
+        }
+        Files.delete(backup.resolve("LOCK"));
+        Files.delete(backup.resolve("LOCK.jvm"));
+        try (Varve restored = Varve.open(backup, Options.defaults().readOnly(true))) {
+            assertThat(restored.keyspaces()).containsExactly("empty");
+        }
+    }
+
+    @Test
     void aSmallStoreTakesLittleDisk() throws IOException {
         try (Varve db = Varve.open(temp)) {
             users(db).put("row", "name", "value");

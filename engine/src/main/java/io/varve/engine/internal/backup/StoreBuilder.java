@@ -71,7 +71,7 @@ final class StoreBuilder {
     /** Writes all of a cursor's entries as files, which {@link #addRun} then adds. */
     List<StoredFile> write(int family, EntryCursor entries) {
         boolean versioned = manifest.family(family).schema().isVersioned();
-        List<Table> tables = folder(family).writeAll(entries, versioned, sizes.flushFileBytes());
+        List<Table> tables = folder(family).writeAll(entries, versioned, sizes.fileBytes());
         tables.forEach(Table::release);
         return tables.stream()
                 .map(table -> new StoredFile(table.id(), table.sizeBytes(), Bytes.EMPTY))

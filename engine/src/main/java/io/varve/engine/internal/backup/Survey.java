@@ -107,11 +107,14 @@ public final class Survey implements AutoCloseable {
             LogReplay.ofEachSegment(directory.disk(), directory.log()).forEach(log -> log.salvage(handler, damage));
             return;
         }
+        int before = findings.size();
         long lastSequence = new LogReplay(directory.disk(), directory.log(), manifest.log()).salvage(handler, damage);
         try {
             Recovery.checkLogReaches(directory, manifest, lastSequence);
         } catch (CorruptFileException e) {
-            damage.accept(e);
+            if (findings.size() == before) { // Otherwise it only repeats what was found.
+                damage.accept(e);
+            }
         }
     }
 

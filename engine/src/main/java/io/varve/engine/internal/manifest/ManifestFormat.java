@@ -57,7 +57,7 @@ public final class ManifestFormat {
 
     public static Manifest decode(byte[] bytes, Path file) {
         int end = bytes.length - Integer.BYTES;
-        if (end < HEADER_BYTES || Bytes.getLong(bytes, 0) != MAGIC) {
+        if (end < HEADER_BYTES || !hasMagic(bytes)) {
             throw new CorruptFileException(file, 0, "it does not start as a Varve manifest does");
         }
         if (Bytes.crc32c(bytes, 0, end) != Bytes.getInt(bytes, end)) {
@@ -74,6 +74,10 @@ public final class ManifestFormat {
         } catch (MalformedException e) {
             throw new CorruptFileException(file, in.position(), String.valueOf(e.getMessage()));
         }
+    }
+
+    static boolean hasMagic(byte[] bytes) {
+        return bytes.length >= Long.BYTES && Bytes.getLong(bytes, 0) == MAGIC;
     }
 
     private static Manifest getBody(ByteReader in) {

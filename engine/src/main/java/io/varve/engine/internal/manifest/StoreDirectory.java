@@ -31,7 +31,7 @@ public record StoreDirectory(Disk disk, Path root) {
     private static final String SCHEMA = "SCHEMA";
     private static final String LOG = "log";
     private static final Pattern FAMILY = Pattern.compile("family-([1-9][0-9]{0,8})");
-    private static final int MAX_MANIFEST_BYTES = 256 << 20;
+    private static final int MAX_MANIFEST_BYTES = 64 << 20;
 
     /** What an unfinished creation or the operating system leaves in a directory that is otherwise empty. */
     private static final Set<String> HARMLESS = Set.of("LOCK", "LOCK.jvm", NEXT_MANIFEST, "lost+found", ".DS_Store");
@@ -82,10 +82,7 @@ public record StoreDirectory(Disk disk, Path root) {
         List<String> names = disk.list(root).stream()
                 .filter(name -> !HARMLESS.contains(name))
                 .toList();
-        boolean lockedBefore = disk.exists(root.resolve("LOCK.jvm"));
-        if (names.contains(MANIFEST)
-                ? lockedBefore || names.contains(LOG)
-                : !familyFolders().isEmpty()) {
+        if (!familyFolders().isEmpty() || (names.contains(MANIFEST) && isOwnManifest())) {
             return true;
         }
         if (!names.isEmpty()) {
@@ -142,14 +139,7 @@ public record StoreDirectory(Disk disk, Path root) {
         if (!disk.exists(file)) {
             throw new CorruptFileException(file, "the file is missing");
         }
-        try (Disk.Mapping mapping = disk.map(file)) {
-            if (mapping.size() > MAX_MANIFEST_BYTES) {
-                throw new CorruptFileException(file, "it is too large to be a manifest");
-            }
-            byte[] bytes = new byte[(int) mapping.size()];
-            mapping.read(0, bytes, 0, bytes.length);
-            return ManifestFormat.decode(bytes, file);
-        }
+        return ManifestFormat.decode(load(file), file);
     }
 
     /**
@@ -182,6 +172,20 @@ public record StoreDirectory(Disk disk, Path root) {
         }
     }
 
+    /** Other software names files MANIFEST too. A damaged one of ours is known by the lock file beside it. */
+    private boolean isOwnManifest() {
+        return !disk.isDirectory(manifest())
+                && (disk.exists(root.resolve("LOCK.jvm")) || ManifestFormat.hasMagic(load(manifest())));
+    }
+
+    private byte[] load(Path file) {
+        try (Disk.Mapping mapping = disk.map(file)) {
+            byte[] bytes = new byte[(int) Math.min(mapping.size(), MAX_MANIFEST_BYTES)];
+            mapping.read(0, bytes, 0, bytes.length);
+            return bytes;
+        }
+    }
+
     private void deleteFolder(int family) {
         disk.delete(schema(family));
         disk.delete(family(family).resolve(SCHEMA + ".next"));
@@ -192,6 +196,9 @@ public record StoreDirectory(Disk disk, Path root) {
 
     private void writeSynced(Path file, Manifest manifest) {
         byte[] bytes = ManifestFormat.encode(manifest);
+        if (bytes.length > MAX_MANIFEST_BYTES) {
+            throw new StorageException("the manifest would pass its limit of " + MAX_MANIFEST_BYTES + " bytes", null);
+        }
         try (Disk.Output output = disk.create(file)) {
             output.write(bytes, 0, bytes.length);
             output.sync();

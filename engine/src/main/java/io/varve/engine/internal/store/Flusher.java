@@ -227,7 +227,7 @@ public final class Flusher {
         Family family = frozen.family();
         return family.folder()
                 .writeAll(
-                        entries, family.schema().isVersioned(), context.sizes().flushFileBytes());
+                        entries, family.schema().isVersioned(), context.sizes().fileBytes());
     }
 
     private void releaseLog() {

@@ -5,7 +5,7 @@ package io.varve.engine.internal.store;
  *
  * @param memtablesBytes all memtables together, until they are flushed
  * @param memtableBytes where one memtable is frozen: a bigger skip list is slower
- * @param fileBytes the smallest size at which compaction cuts a file
+ * @param fileBytes where a flush cuts a file, and the smallest size at which compaction does
  * @param logBytes where the family that holds the oldest segment is flushed
  */
 public record Sizes(
@@ -25,10 +25,5 @@ public record Sizes(
         long memtable = Math.min(32 * MIB, memtables / 4);
         int segment = Math.max(2 * MIB, Integer.highestOneBit((int) memtable / 4));
         return new Sizes(memtables, cache, memtable, 2048, 8 * MIB, MIB / 4, segment, Math.max(32 * MIB, memtables));
-    }
-
-    /** Where a flush cuts a file. A full memtable fits in one. */
-    public long flushFileBytes() {
-        return 4 * fileBytes;
     }
 }
