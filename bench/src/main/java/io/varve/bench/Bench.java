@@ -1,0 +1,44 @@
+package io.varve.bench;
+
+import io.varve.bench.compare.CompareCommand;
+import io.varve.bench.scale.ScaleCommand;
+import java.io.IOException;
+import java.util.Arrays;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** What {@code bin/bench} starts. */
+@Command(
+        name = "bench",
+        description = "Measures Varve. docs/benchmarks.md has the method.",
+        subcommands = {CompareCommand.class, ScaleCommand.class})
+public final class Bench {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Bench() {}
+
+    public static void main(String[] args) throws IOException {
+        if (args.length > 0 && args[0].equals("jmh")) {
+            org.openjdk.jmh.Main.main(Arrays.copyOfRange(args, 1, args.length));
+            return;
+        }
+        CommandSpec jmh = CommandSpec.create();
+        jmh.usageMessage().description("Runs the JMH benchmarks. Every argument goes to JMH; try -l or -h.");
+        System.exit(new CommandLine(new Bench())
+                .addSubcommand("jmh", jmh)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    command.getErr().println("bench: " + failure.getMessage());
+                    return 1;
+                })
+                .execute(args));
+    }
+}

@@ -1,0 +1,48 @@
+package io.varve.bench.scale;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+
+/** The cases. The main method is what a child JVM runs; wrong data ends it with an exception. */
+enum ScaleCase {
+    WIDE_ROW(500),
+    FAMILIES(300),
+    RANGE_DELETIONS(10_000),
+    MAJOR_COMPACTION(4_000),
+    TIMESTAMPS(10_000_000),
+    SOAK(200);
+
+    final int fullSize;
+
+    ScaleCase(int fullSize) {
+        this.fullSize = fullSize;
+    }
+
+    /** Takes a folder, a case, its size, and the minutes of a soak. */
+    public static void main(String[] args) {
+        Path folder = Path.of(args[0]);
+        int size = Integer.parseInt(args[2]);
+        var report = new Report(System.out::println);
+        switch (valueOf(args[1])) {
+            case WIDE_ROW -> WideRow.run(folder, size, report);
+            case FAMILIES -> ManyFamilies.run(folder, size, report);
+            case RANGE_DELETIONS -> RangeDeletions.run(folder, size, report);
+            case MAJOR_COMPACTION -> MajorCompaction.run(folder, size, report);
+            case TIMESTAMPS -> Timestamps.run(folder, size, report);
+            case SOAK ->
+                Soak.run(folder, size, Duration.ofMillis((long) (Double.parseDouble(args[3]) * 60_000)), report);
+        }
+        System.exit(report.passed() ? 0 : 1);
+    }
+
+    /** The soak also keeps a model of its cells on the heap. */
+    int heapMebibytes(int size) {
+        return this == SOAK ? 64 + size / 4 : 64;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

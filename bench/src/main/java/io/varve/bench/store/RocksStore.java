@@ -1,0 +1,94 @@
+package io.varve.bench.store;
+
+import io.varve.bench.data.Keys;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DataBlockIndexType;
+import org.rocksdb.Filter;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.HyperClockCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+
+/** RocksDB, tuned for rows of columns. A key is the row and then the column. */
+final class RocksStore implements Store {
+    private static final long POLL_NANOS = 5_000_000;
+    private static final int IDLE_POLLS = 20;
+
+    private final Cache cache;
+    private final Filter filter;
+    private final Options options;
+    private final RocksDB db;
+    private final boolean sync;
+
+    RocksStore(Path directory, boolean sync, CompactionStyle style) {
+        RocksDB.loadLibrary();
+        this.sync = sync;
+        // An entry charge of 0 and shard bits of -1 leave both to RocksDB, as it recommends.
+        cache = new HyperClockCache(256L << 20, 0, -1, false);
+        filter = new BloomFilter(10);
+        options = new Options()
+                .setCreateIfMissing(true)
+                .setCompactionStyle(style)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setWriteBufferSize(64L << 20)
+                .setMaxWriteBufferNumber(4)
+                .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors()))
+                .setAllowMmapReads(true)
+                .useFixedLengthPrefixExtractor(Keys.BYTES)
+                .setMemtablePrefixBloomSizeRatio(0.02) // Over 20 bits for each one-cell row.
+                .setTableFormatConfig(new BlockBasedTableConfig()
+                        .setBlockSize(4096)
+                        .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash)
+                        .setBlockCache(cache)
+                        .setFilterPolicy(filter)
+                        .setWholeKeyFiltering(false));
+        try {
+            db = RocksDB.open(options, directory.toString());
+        } catch (RocksDBException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public Client client() {
+        return new RocksClient(db, sync);
+    }
+
+    @Override
+    public void settle() {
+        try (FlushOptions flush = new FlushOptions()) {
+            db.flush(flush.setWaitForFlush(true).setAllowWriteStall(true));
+            // The Java API cannot wait for compactions, and universal style may call one pending that it never picks.
+            for (int idlePolls = 0; idlePolls < IDLE_POLLS; ) {
+                boolean pending = db.getLongProperty("rocksdb.compaction-pending") > 0;
+                boolean running = db.getLongProperty("rocksdb.num-running-compactions") > 0;
+                if (!pending && !running) {
+                    return;
+                }
+                idlePolls = running ? 0 : idlePolls + 1;
+                LockSupport.parkNanos(POLL_NANOS);
+            }
+        } catch (RocksDBException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        db.close();
+        options.close();
+        filter.close();
+        cache.close();
+    }
+
+    static IllegalStateException failed(RocksDBException cause) {
+        return new IllegalStateException("RocksDB failed: " + cause.getMessage(), cause);
+    }
+}

@@ -1,0 +1,45 @@
+package io.varve.bench.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table of an engine, as the workloads see it. To add a peer, implement this and name it in {@link Engine}. Row keys
+ * have 16 bytes, column names are longs from zero up, and values have 100 bytes.
+ */
+public interface Store extends AutoCloseable {
+    /** Must be closed before the store is. */
+    Client client();
+
+    /** Flushes, and waits for the compactions that the engine itself wants. */
+    void settle();
+
+    @Override
+    void close();
+
+    /** One thread's access. The caller may reuse what it passes in, and the client what it hands out. */
+    interface Client extends AutoCloseable {
+        void put(byte[] row, long column, byte[] value);
+
+        /** Writes consecutive columns atomically. */
+        void putAll(byte[] row, long firstColumn, byte[][] values);
+
+        void deleteRow(byte[] row);
+
+        byte @Nullable [] get(byte[] row, long column);
+
+        void readRow(byte[] row, Visitor visitor);
+
+        /** Both ends are included. */
+        void readSlice(byte[] row, long firstColumn, long lastColumn, Visitor visitor);
+
+        void scan(Visitor visitor);
+
+        @Override
+        default void close() {}
+    }
+
+    /** Is shown cells in key order. */
+    interface Visitor {
+        void visit(byte[] row, long column, byte[] value);
+    }
+}

@@ -1,0 +1,95 @@
+package io.varve.bench.store;
+
+import io.varve.Batch;
+import io.varve.Column;
+import io.varve.ColumnFamily;
+import io.varve.Cursor;
+import io.varve.Durability;
+import io.varve.Options;
+import io.varve.Query;
+import io.varve.Slice;
+import io.varve.Type;
+import io.varve.Varve;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Varve through its everyday typed API, with default options but for the memory. */
+final class VarveStore implements Store {
+    private static final long MEMORY_BYTES = 384L << 20;
+
+    private final Varve db;
+    private final ColumnFamily<byte[], Long, byte[]> family;
+
+    VarveStore(Path directory, boolean sync) {
+        Durability durability = sync ? Durability.SYNC : Durability.PERIODIC;
+        db = Varve.open(directory, Options.defaults().memoryBytes(MEMORY_BYTES).durability(durability));
+        family = db.keyspace("bench").family("Cells", Type.BYTES, Type.LONG, Type.BYTES);
+    }
+
+    @Override
+    public Client client() {
+        return new TypedClient();
+    }
+
+    @Override
+    public void settle() {
+        family.flush();
+        db.awaitCompactions();
+    }
+
+    @Override
+    public void close() {
+        db.close();
+    }
+
+    private final class TypedClient implements Client {
+        @Override
+        public void put(byte[] row, long column, byte[] value) {
+            family.put(row, column, value);
+        }
+
+        @Override
+        public void putAll(byte[] row, long firstColumn, byte[][] values) {
+            Batch batch = db.batch();
+            for (int i = 0; i < values.length; i++) {
+                batch.put(family, row, firstColumn + i, values[i]);
+            }
+            batch.commit();
+        }
+
+        @Override
+        public void deleteRow(byte[] row) {
+            family.deleteRow(row);
+        }
+
+        @Override
+        public byte @Nullable [] get(byte[] row, long column) {
+            return family.get(row, column).orElse(null);
+        }
+
+        @Override
+        public void readRow(byte[] row, Visitor visitor) {
+            read(row, family.row(row), visitor);
+        }
+
+        @Override
+        public void readSlice(byte[] row, long firstColumn, long lastColumn, Visitor visitor) {
+            read(row, family.slice(row, Slice.between(firstColumn, lastColumn)), visitor);
+        }
+
+        @Override
+        public void scan(Visitor visitor) {
+            try (Cursor<byte[], Long, byte[]> cursor = family.rows().cursor()) {
+                while (cursor.next()) {
+                    visitor.visit(cursor.row(), cursor.name(), cursor.value());
+                }
+            }
+        }
+
+        private static void read(byte[] row, Query<byte[], Long, byte[]> query, Visitor visitor) {
+            for (Column<Long, byte[]> column : query.list()) {
+                visitor.visit(row, column.name(), column.value());
+            }
+        }
+    }
+}
