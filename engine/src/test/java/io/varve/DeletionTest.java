@@ -26,11 +26,11 @@ class DeletionTest {
         family.flush();
         at(5).put(family, "k", 1, "old").commit();
         store.clock.advance(PAST_GRACE);
-        store.db.awaitCompactions();
+        store.idle(8); // Compaction has looked twice, and the memtable is still there.
 
         assertThat(family.stats().memtableCells()).isOne();
         assertThat(family.get("k", 1)).isEmpty();
-        family.compact();
+        store.idle(8); // It is flushed for holding up the purge.
         assertThat(family.get("k", 1)).isEmpty();
         assertThat(family.stats().runs()).isEmpty();
     }

@@ -7,6 +7,7 @@ import io.varve.Seams;
 import io.varve.Slice;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.core.internal.bytes.Bytes;
 import io.varve.error.VarveException;
 import io.varve.testkit.SimulatedDisk;
 import io.varve.testkit.SimulatedScheduler;
@@ -30,8 +31,11 @@ public final class FileFuzzer {
 
     private FileFuzzer() {}
 
-    /** Takes the end of the file's name, and the corpus folder, which it seeds with the intact file. */
+    /** Takes the end of the file's name, a corpus folder to seed with the intact file, and whether CRCs are forged. */
     public static void fuzzerInitialize(String[] arguments) throws IOException {
+        if ((Bytes.crc32c(new byte[1], 0, 1) == 0) != Boolean.parseBoolean(arguments[2])) {
+            throw new AssertionError("the checksums are not as the run assumes");
+        }
         var disk = new SimulatedDisk();
         try (Varve db = open(disk)) {
             var family = db.keyspace("k")

@@ -30,7 +30,7 @@ class FuzzTest {
                 System.getProperty("java.class.path"),
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + FileFuzzer.class.getName(),
-                "--target_args=" + file + " " + corpus,
+                "--target_args=" + file + " " + corpus + " " + validChecksums,
                 "--instrumentation_includes=io.varve.**",
                 "--instrumentation_excludes=io.varve.testkit.**",
                 "-seed=" + Integer.getInteger("varve.seed", 1),

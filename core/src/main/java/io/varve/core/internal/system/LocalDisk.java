@@ -4,6 +4,7 @@ import io.varve.error.StorageException;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 
 /**
  * The operating system's files. An interrupt closes the {@link FileChannel} that it meets, so no channel here outlives
- * a call: streams do the writing, and a call that needs a channel opens its own and tries again if it is closed.
+ * a call: streams do the writing, and a call that maps opens its own and tries again if it is closed.
  */
 public final class LocalDisk implements Disk {
     private static final boolean WINDOWS = File.separatorChar == '\\';
@@ -141,12 +142,13 @@ public final class LocalDisk implements Disk {
         return call("lock", directory, () -> DirectoryLock.acquire(directory, shared));
     }
 
+    /** This kind of channel ignores interrupts. Trying again would not do: the kernel reports a failed sync only once. */
     private static void force(Path path, OpenOption access) {
-        ChannelCall<Path> force = channel -> {
-            channel.force(true);
-            return path;
-        };
-        withChannel("sync", path, force, access);
+        run("sync", path, () -> {
+            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, access)) {
+                channel.force(true);
+            }
+        });
     }
 
     private static <T> T withChannel(String verb, Path path, ChannelCall<T> call, OpenOption... options) {

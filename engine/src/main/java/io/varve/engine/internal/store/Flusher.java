@@ -5,6 +5,7 @@ import io.varve.core.internal.system.Scheduler;
 import io.varve.engine.internal.store.Catalog.Flushed;
 import io.varve.error.StorageException;
 import io.varve.error.VarveException;
+import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Flusher {
     private static final int RETRY_TICKS = 4;
     /** So that a trickle of deletions with no grace period does not cost a flush each. */
-    private static final int MIN_AGE_TICKS = 12;
+    private static final int PURGE_CHECK_TICKS = 12;
 
     private record Frozen(Family family, WriteBuffer buffer) {}
 
@@ -54,7 +55,7 @@ public final class Flusher {
     /** Returns once every flush that is due has been done, those that let dead data be purged included. */
     public void awaitIdle() {
         context.health().checkWritable();
-        families().stream().filter(this::holdsPurgeable).forEach(this::freeze);
+        families().stream().filter(this::holdsUpPurge).forEach(this::freeze);
         await(() -> !isBusy() && failure == null);
     }
 
@@ -123,7 +124,8 @@ public final class Flusher {
 
     void tick(long tick) {
         for (Family family : families()) {
-            if (family.active().tick() >= MIN_AGE_TICKS && holdsPurgeable(family)) {
+            int age = family.active().tick();
+            if (age > 0 && age % PURGE_CHECK_TICKS == 0 && holdsUpPurge(family)) {
                 // The tick must not wait for the commit lock.
                 context.scheduler().execute(Scheduler.Lane.FLUSH, () -> freeze(family));
             }
@@ -155,10 +157,16 @@ public final class Flusher {
         worker.stop();
     }
 
-    private boolean holdsPurgeable(Family family) {
-        long deadSince = family.active().memtable().minDeletionTimeMillis();
-        long now = context.clock().nowMillis();
-        return deadSince < now && now - deadSince > family.schema().settings().graceMillis();
+    /** Whether the active memtable holds a deletion that is past its grace period, or may be older than one in a run. */
+    private boolean holdsUpPurge(Family family) {
+        Memtable memtable = family.active().memtable();
+        long deadBefore =
+                context.clock().nowMillis() - family.schema().settings().graceMillis();
+        return memtable.minDeletionTimeMillis() < deadBefore
+                || View.tables(family.unpinnedView().runs()).stream()
+                        .map(Table::stats)
+                        .anyMatch(file -> file.minDeletionTimeMillis() < deadBefore
+                                && file.maxTimestamp() >= memtable.minTimestamp());
     }
 
     private boolean step() {
