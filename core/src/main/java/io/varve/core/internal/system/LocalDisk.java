@@ -5,7 +5,6 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -14,11 +13,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /**
- * The operating system's files. An interrupt closes the {@link FileChannel} that it meets, so no channel here outlives
- * a call: streams do the writing, and a call that maps opens its own and tries again if it is closed.
+ * The operating system's files. An interrupt closes the {@link FileChannel} that it meets, and loses a new mapping that
+ * nothing can then unmap. So streams do the writing, and mapping is done on a thread that no one else can interrupt.
  */
 public final class LocalDisk implements Disk {
     private static final boolean WINDOWS = File.separatorChar == '\\';
@@ -152,16 +154,23 @@ public final class LocalDisk implements Disk {
     }
 
     private static <T> T withChannel(String verb, Path path, ChannelCall<T> call, OpenOption... options) {
+        var task = new FutureTask<T>(() -> {
+            try (FileChannel channel = FileChannel.open(path, options)) {
+                return call.run(channel);
+            }
+        });
+        var thread = new Thread(task, "varve-map");
+        thread.start();
         boolean interrupted = false;
         try {
             while (true) {
-                interrupted |= Thread.interrupted();
-                try (FileChannel channel = FileChannel.open(path, options)) {
-                    return call.run(channel);
-                } catch (ClosedByInterruptException e) {
+                try {
+                    thread.join();
+                    return task.get();
+                } catch (InterruptedException e) {
                     interrupted = true;
-                } catch (IOException e) {
-                    throw failure(verb, path, e);
+                } catch (ExecutionException e) {
+                    throw failure(verb, path, Objects.requireNonNull(e.getCause()));
                 }
             }
         } finally {

@@ -179,12 +179,31 @@ class LocalDiskTest {
         });
         var thread = new Thread(work);
         thread.start();
-        // They end, since a sync that is always interrupted is always tried again.
-        for (int i = 0; i < 300 && !work.isDone(); i++) {
+        while (!work.isDone()) {
             thread.interrupt();
             LockSupport.parkNanos(100_000);
         }
         assertThat(work.get()).containsExactly(9, 7);
+    }
+
+    @Test
+    @EnabledOnOs(LINUX)
+    void anInterruptWhileMappingLeavesNoMappingBehind() throws Exception {
+        write(file, 1);
+        var work = new FutureTask<>(() -> {
+            for (int round = 0; round < 500; round++) {
+                disk.map(file).close();
+            }
+            return read(file);
+        });
+        var thread = new Thread(work);
+        thread.start();
+        while (!work.isDone()) {
+            thread.interrupt();
+            LockSupport.parkNanos(1_000);
+        }
+        assertThat(work.get()).containsExactly(1);
+        assertThat(Files.readAllLines(Path.of("/proc/self/maps"))).noneMatch(line -> line.contains(file.toString()));
     }
 
     private void useEverything(int marker) {
