@@ -10,6 +10,7 @@ import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** Cuts ranges of rows into parts of about equal size, between rows, going by evenly spaced samples of the data. */
@@ -52,19 +53,19 @@ public final class Splitter {
 
     private void sample(Table table) {
         for (int block = 0; block < table.blockCount(); block++) {
-            for (int due = pass(table.sizeBytes() / table.blockCount()); due > 0; due--) {
-                add(table.firstEntryOf(block));
+            int due = pass(table.sizeBytes() / table.blockCount());
+            if (due > 0) {
+                add(table.firstEntryOf(block), due);
             }
         }
     }
 
     private void sample(EntryCursor memtable) {
         for (memtable.seek(KeyRange.ALL, false); memtable.next(); ) {
-            for (int due = pass(memtable.entry().keyLength()
-                            + (long) memtable.entry().valueLength());
-                    due > 0;
-                    due--) {
-                add(memtable.entry());
+            Entry entry = memtable.entry();
+            int due = pass(entry.keyLength() + (long) entry.valueLength());
+            if (due > 0) {
+                add(entry, due);
             }
         }
     }
@@ -77,12 +78,13 @@ public final class Splitter {
         return due;
     }
 
-    private void add(Entry entry) {
+    private void add(Entry entry, int times) {
         for (int i = 0; i < ranges.size(); i++) {
             KeyRange range = ranges.get(i);
             if (!range.startsAfter(entry.key(), entry.keyLength())
                     && !range.endsAtOrBefore(entry.key(), entry.keyLength())) {
-                samples.add(new Sample(i, Arrays.copyOf(entry.key(), entry.rowLength())));
+                samples.addAll(
+                        Collections.nCopies(times, new Sample(i, Arrays.copyOf(entry.key(), entry.rowLength()))));
                 return;
             }
         }
