@@ -7,6 +7,7 @@ import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.Limits;
 import io.varve.engine.internal.read.PointRead;
 import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.type.Utf8Check;
 import io.varve.error.InvalidInputException;
 import java.nio.ByteBuffer;
 
@@ -30,7 +31,7 @@ public final class Buffers {
         columns.family().checkUsable();
         Scratch scratch = columns.db.scratches().take();
         Target column = column(row, name, scratch);
-        load(value, columns.valueType, "the value", scratch.value);
+        load(value, columns.valueType, "the value", scratch.value, scratch.utf8);
         scratch.batch.put(
                 column,
                 BatchWriter.ASSIGNED,
@@ -64,17 +65,17 @@ public final class Buffers {
     }
 
     private Target column(ByteBuffer row, ByteBuffer name, Scratch scratch) {
-        load(row, columns.layout.rowType(), "the row key", scratch.serialized);
+        load(row, columns.layout.rowType(), "the row key", scratch.serialized, scratch.utf8);
         columns.layout.startColumn(scratch);
-        load(name, columns.layout.nameType(), "the column name", scratch.serialized);
+        load(name, columns.layout.nameType(), "the column name", scratch.serialized, scratch.utf8);
         return columns.layout.finishColumn(scratch);
     }
 
-    private static void load(ByteBuffer source, Type<?> type, String what, ByteWriter out) {
+    private static void load(ByteBuffer source, Type<?> type, String what, ByteWriter out, Utf8Check utf8) {
         int length = Check.notNull(source, what).remaining();
         Check.size(length, Limits.VALUE_BYTES, what);
         out.clear().extend(length);
         source.get(source.position(), out.array(), 0, length);
-        type.encoding().validate(out.array(), 0, length);
+        type.encoding().validate(out.array(), 0, length, utf8);
     }
 }

@@ -1,5 +1,6 @@
 package io.varve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -134,6 +135,17 @@ class BadInputTest {
         ByteBuffer one = ByteBuffer.wrap(new byte[] {'a'});
         refused(() -> text.buffers().put(one, one, ByteBuffer.wrap(new byte[] {(byte) 0xff})), "not a serialized utf8");
         refused(() -> typed.buffers().get(one, one, one), "not a serialized time_uuid");
+    }
+
+    @Test
+    void longTextInABufferIsCheckedToItsLastByte() {
+        var notes = app.family("notes", Type.ASCII, Type.ASCII, Type.UTF8);
+        ByteBuffer key = UTF_8.encode("k");
+        String note = "a" + "名😀".repeat(100);
+        ByteBuffer whole = UTF_8.encode(note);
+        refused(() -> notes.buffers().put(key, key, whole.slice(0, whole.limit() - 1)), "not a serialized utf8");
+        notes.buffers().put(key, key, whole);
+        assertThat(notes.get("k", "k")).hasValue(note);
     }
 
     @Test

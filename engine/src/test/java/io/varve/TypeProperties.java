@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.engine.internal.type.Utf8Check;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -63,7 +64,7 @@ class TypeProperties {
             ByteReader in = new ByteReader().wrap(Arrays.copyOf(key, key.length + 3));
             var serialized = new ByteWriter();
             stored.encoding().fromKey(in, 0, serialized);
-            stored.encoding().validate(serialized.array(), 0, serialized.length());
+            stored.encoding().validate(serialized.array(), 0, serialized.length(), new Utf8Check());
 
             assertThat(in.remaining()).isEqualTo(3);
             assertThat(Tuple.of(stored.read(serialized.array(), 0, serialized.length())))

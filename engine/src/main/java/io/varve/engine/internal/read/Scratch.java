@@ -4,6 +4,7 @@ import io.varve.core.internal.batch.BatchWriter;
 import io.varve.core.internal.batch.Target;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Lookup;
+import io.varve.engine.internal.type.Utf8Check;
 import io.varve.sstable.internal.ReadScratch;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -18,6 +19,7 @@ public final class Scratch {
     public final ByteWriter value = new ByteWriter();
 
     public final BatchWriter batch = new BatchWriter();
+    public final Utf8Check utf8 = new Utf8Check();
     final Lookup lookup = new Lookup();
     final ReadScratch blocks = new ReadScratch();
     int largestValueRead;

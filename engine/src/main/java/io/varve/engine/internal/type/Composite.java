@@ -30,7 +30,7 @@ public record Composite(List<Encoding> parts) implements Encoding {
     }
 
     @Override
-    public void validate(byte[] serialized, int offset, int length) {
+    public void validate(byte[] serialized, int offset, int length, Utf8Check utf8) {
         int at = offset;
         int end = offset + length;
         for (int i = 0; i < parts.size(); i++) {
@@ -39,7 +39,7 @@ public record Composite(List<Encoding> parts) implements Encoding {
             if (partLength < 0 || partLength > end - at) {
                 throw new InvalidInputException("part " + (i + 1) + " of a " + this + " is missing or cut short");
             }
-            parts.get(i).validate(serialized, at, partLength);
+            parts.get(i).validate(serialized, at, partLength, utf8);
             at += partLength;
         }
         if (at != end) {

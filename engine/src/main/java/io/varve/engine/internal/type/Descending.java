@@ -8,8 +8,8 @@ public record Descending(Encoding ascending) implements Encoding {
     static final String SUFFIX = " desc";
 
     @Override
-    public void validate(byte[] serialized, int offset, int length) {
-        ascending.validate(serialized, offset, length);
+    public void validate(byte[] serialized, int offset, int length, Utf8Check utf8) {
+        ascending.validate(serialized, offset, length, utf8);
     }
 
     @Override

@@ -11,7 +11,7 @@ import io.varve.error.InvalidInputException;
  */
 public sealed interface Encoding permits Scalar, Descending, Composite {
     /** Throws {@link InvalidInputException} unless the bytes are a serialized value. */
-    void validate(byte[] serialized, int offset, int length);
+    void validate(byte[] serialized, int offset, int length, Utf8Check utf8);
 
     /** Appends the key of a valid value, and returns the size that limits apply to: its bytes without framing. */
     int toKey(byte[] serialized, int offset, int length, ByteWriter key);

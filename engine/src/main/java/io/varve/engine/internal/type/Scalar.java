@@ -25,11 +25,11 @@ public enum Scalar implements Encoding {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     @Override
-    public void validate(byte[] in, int offset, int length) {
+    public void validate(byte[] in, int offset, int length, Utf8Check utf8) {
         boolean valid = switch (this) {
             case BYTES -> true;
             case ASCII -> Strings.isAscii(in, offset, length);
-            case UTF8 -> Strings.isUtf8(in, offset, length);
+            case UTF8 -> Strings.isAscii(in, offset, length) || utf8.accepts(in, offset, length);
             case BOOLEAN -> length == 1 && (in[offset] & 0xfe) == 0;
             case INT -> length == 4;
             case LONG, DOUBLE -> length == 8;

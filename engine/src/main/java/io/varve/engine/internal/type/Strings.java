@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.error.InvalidInputException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 
 /** Byte strings as keys: 0x00 ends one, and the bytes 0x00 and 0x01 within it become 0x01 0x01 and 0x01 0x02. */
 public final class Strings {
@@ -44,17 +42,6 @@ public final class Strings {
             all |= in[i];
         }
         return all >= 0;
-    }
-
-    static boolean isUtf8(byte[] in, int offset, int length) {
-        try {
-            return isAscii(in, offset, length)
-                    || UTF_8.newDecoder()
-                            .decode(ByteBuffer.wrap(in, offset, length))
-                            .hasRemaining();
-        } catch (CharacterCodingException e) {
-            return false;
-        }
     }
 
     static void escape(byte[] in, int offset, int length, ByteWriter key) {
