@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@SuppressWarnings("DefaultPackage")
 class TourTest {
     @Test
     void runsInAFreshJvmWithNoFlagAndLogsNothing(@TempDir Path temp) throws Exception {
