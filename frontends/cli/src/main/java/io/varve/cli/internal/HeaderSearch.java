@@ -1,0 +1,85 @@
+package io.varve.cli.internal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the header and the delimiter in the start of a file. The header is the line with the most of the wanted names.
+ * Only a line that is fuller than all above it is considered, so a title is passed but data never passes for a header.
+ */
+final class HeaderSearch {
+    private static final String DELIMITERS = ",;\t|";
+    private static final int MAX_LINES = 50;
+
+    /** What a spreadsheet may write first: a byte order mark, then a line that names the delimiter. */
+    private static final Pattern PREAMBLE =
+            Pattern.compile("\\ufeff*(?:\"?sep=([^\"\\r\\n])\"?[,; \\t]*\\R)?", Pattern.CASE_INSENSITIVE);
+
+    private HeaderSearch() {}
+
+    /** The offset is that of the header's first character, and {@code titled} says whether text lies above it. */
+    record Found(Header header, char delimiter, int offset, boolean titled) {
+        private boolean beats(@Nullable Found other) {
+            if (other == null || header.matches() != other.header.matches()) {
+                return other == null || header.matches() > other.header.matches();
+            }
+            return header.namedFields().size() > other.header.namedFields().size();
+        }
+    }
+
+    /** The likeliest header, which may still lack a wanted name. Null if there is no text. */
+    static @Nullable Found in(String start, KeyFields wanted, @Nullable Character delimiter) {
+        Matcher preamble = PREAMBLE.matcher(start);
+        int from = preamble.lookingAt() ? preamble.end() : 0;
+        String named = delimiter == null ? preamble.group(1) : delimiter.toString();
+        String delimiters = named == null ? DELIMITERS : named;
+        Found best = null;
+        for (int i = 0; i < delimiters.length(); i++) {
+            Found found = with(delimiters.charAt(i), start, from, wanted);
+            if (found != null && found.beats(best)) {
+                best = found;
+            }
+        }
+        return best;
+    }
+
+    static CSVFormat.Builder format(char delimiter) {
+        if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
+            throw new Failure("the delimiter cannot be a quote or a line break");
+        }
+        return CSVFormat.RFC4180.builder().setDelimiter(delimiter);
+    }
+
+    private static @Nullable Found with(char delimiter, String start, int from, KeyFields wanted) {
+        // A title is prose, and owes nothing to the rules for quotes.
+        CSVFormat lenient = format(delimiter)
+                .setTrailingData(true)
+                .setLenientEof(true)
+                .setMaxRows(MAX_LINES)
+                .get();
+        Found best = null;
+        int fullest = 0;
+        try (CSVParser parser = CSVParser.parse(start.substring(from), lenient)) {
+            for (CSVRecord line : parser) {
+                var header = new Header(line.toList(), wanted);
+                if (header.namedFields().size() > fullest) {
+                    var found = new Found(header, delimiter, from + (int) line.getCharacterPosition(), fullest > 0);
+                    if (header.fault().isEmpty()) {
+                        return found;
+                    }
+                    best = found.beats(best) ? found : best;
+                    fullest = header.namedFields().size();
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return best;
+    }
+}

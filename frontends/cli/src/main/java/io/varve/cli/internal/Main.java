@@ -1,0 +1,77 @@
+package io.varve.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.varve.error.VarveException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command, and turns its outcome into a message and an exit code. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        // Java cannot tell whether standard error is a terminal, so bin/varve says.
+        boolean terminal = Boolean.getBoolean("varve.terminal");
+        System.exit(run(new FileOutputStream(FileDescriptor.out), System.err, terminal, args));
+    }
+
+    static int run(OutputStream stdout, OutputStream stderr, boolean terminal, String... args) {
+        var out = new Output(stdout);
+        var err = new PrintWriter(new OutputStreamWriter(stderr, UTF_8), true);
+        return new CommandLine(new Commands(out, err, terminal))
+                .registerConverter(FamilyName.class, FamilyName::parse)
+                .setExpandAtFiles(false) // A row key may start with @.
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(new PrintWriter(new OutputStreamWriter(stdout, UTF_8), true))
+                .setErr(err)
+                .setExecutionStrategy(parsed -> {
+                    int code = new CommandLine.RunLast().execute(parsed);
+                    return finish(out, err, code);
+                })
+                .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, err))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
+                .execute(args);
+    }
+
+    private static int finish(Output out, PrintWriter err, int code) {
+        try {
+            out.flush();
+            return code;
+        } catch (Failure | Output.ReaderGone e) {
+            return failed(e, err);
+        }
+    }
+
+    private static int badUsage(ParameterException mistake, PrintWriter err) {
+        complain(mistake, err);
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        CommandLine command = mistake.getCommandLine();
+        err.print("Usage: " + command.getHelp().synopsis("Usage: ".length()));
+        err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception failure, PrintWriter err) {
+        if (failure instanceof Output.ReaderGone) {
+            return ExitCode.OK;
+        }
+        if (failure instanceof Failure || failure instanceof VarveException) {
+            complain(failure, err);
+        } else {
+            failure.printStackTrace(err); // A fault of Varve's, not of the user's.
+        }
+        return ExitCode.SOFTWARE;
+    }
+
+    private static void complain(Exception e, PrintWriter err) {
+        err.println("varve: " + Text.escape(String.valueOf(e.getMessage())));
+    }
+}

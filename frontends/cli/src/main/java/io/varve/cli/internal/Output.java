@@ -1,0 +1,48 @@
+package io.varve.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/** Standard output in UTF-8. Unlike a {@code PrintWriter}, it stops the command when a write fails. */
+final class Output {
+    private final Writer writer;
+
+    Output(OutputStream stream) {
+        writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+    }
+
+    /** Prints one line, with any control characters in it escaped. */
+    void line(String text) {
+        write(out -> out.append(Text.escape(text)).append('\n'));
+    }
+
+    void flush() {
+        write(Writer::flush);
+    }
+
+    void write(Writing writing) {
+        try {
+            writing.to(writer);
+        } catch (IOException e) {
+            // Java has no exception for EPIPE. bin/varve keeps the system's messages in English.
+            if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
+                throw new ReaderGone();
+            }
+            throw new Failure("the output cannot be written: " + e.getMessage());
+        }
+    }
+
+    interface Writing {
+        void to(Writer writer) throws IOException;
+    }
+
+    /** The other end of the pipe has all that it wants, as with {@code | head}. */
+    static final class ReaderGone extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+}

@@ -1,0 +1,120 @@
+package io.varve.cli.internal;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Path;
+import java.util.OptionalDouble;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** The characters of a file or a pipe, plain or gzipped. */
+final class TextFile implements AutoCloseable {
+    /**
+     * Stands in for bytes that cannot be decoded. Valid text never has half a surrogate pair, and unlike the decoder's
+     * exception, which comes a whole buffer early, it shows the very line.
+     */
+    private static final char UNDECODABLE = 0xdc00;
+
+    private final Path path;
+    private final Charset encoding;
+    private final BoundedInputStream counted;
+    private final long sizeBytes;
+    private final Reader reader;
+    private boolean gzipped;
+
+    TextFile(Path path, Charset encoding) {
+        this.path = path;
+        this.encoding = encoding;
+        sizeBytes = path.toFile().length();
+        InputStream file = open(path);
+        try {
+            counted = BoundedInputStream.builder().setInputStream(file).get();
+            var bytes = new BufferedInputStream(counted);
+            bytes.mark(2);
+            byte[] magic = bytes.readNBytes(2);
+            gzipped = GzipCompressorInputStream.matches(magic, magic.length);
+            bytes.reset();
+            // The JDK's own gzip reader takes a cut between two members, or rubbish after one, for the end.
+            reader = new InputStreamReader(
+                    gzipped
+                            ? GzipCompressorInputStream.builder()
+                                    .setInputStream(bytes)
+                                    .setDecompressConcatenated(true)
+                                    .get()
+                            : bytes,
+                    encoding.newDecoder()
+                            .onMalformedInput(CodingErrorAction.REPLACE)
+                            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                            .replaceWith(String.valueOf(UNDECODABLE)));
+        } catch (IOException e) {
+            IOUtils.closeQuietly(file);
+            throw unreadable(1, e);
+        }
+    }
+
+    static InputStream open(Path path) {
+        try {
+            return new FileInputStream(path.toFile());
+        } catch (IOException e) {
+            throw new Failure("cannot read " + e.getMessage());
+        }
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Reader reader() {
+        return reader;
+    }
+
+    OptionalDouble fractionRead() {
+        return sizeBytes == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(Math.min(1, (double) counted.getCount() / sizeBytes));
+    }
+
+    /** Refuses text from this file, which starts on the given line, if any of its bytes could not be decoded. */
+    void requireDecoded(String text, long line) {
+        for (int at = text.indexOf(UNDECODABLE); at >= 0; at = text.indexOf(UNDECODABLE, at + 1)) {
+            if (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1))) {
+                throw new Failure(
+                        path,
+                        line + lineBreaks(text.substring(0, at)),
+                        "the text is not " + encoding
+                                + "; name its encoding with --encoding, such as windows-1252 or UTF-16");
+            }
+        }
+    }
+
+    Failure unreadable(long line, IOException cause) {
+        if (!gzipped) {
+            return new Failure(path, line, "it cannot be read: " + cause.getMessage());
+        }
+        boolean cut = cause instanceof EOFException
+                || String.valueOf(cause.getMessage()).contains("Truncated");
+        return new Failure(
+                path,
+                line,
+                cut
+                        ? "the gzip data is cut short"
+                        : "the gzip data is damaged, perhaps in earlier lines too (" + cause.getMessage() + ")");
+    }
+
+    static long lineBreaks(String text) {
+        return (text + ".").lines().count() - 1;
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(reader);
+    }
+}

@@ -1,0 +1,275 @@
+package io.varve.cli.internal;
+
+import static io.varve.cli.internal.Run.varve;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.varve.Type;
+import io.varve.Varve;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ImportTest {
+    private static final String HEADER = "day,city,low,high\n";
+    private static final String CLEAN = HEADER + "tue,Oslo,1,5\nmon,Lima,17,22\nmon,Oslo,-3,04\ntue,Oslo,2,6\n";
+    private static final String OSLO = """
+            day  low  high
+            mon  -3   04
+            tue  2    6
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void storesFieldsAsWrittenAndALaterLineWins() throws IOException {
+        assertThat(load(CLEAN)).isEqualTo(new Run(0, "Imported 4 lines (8 cells) into w.Days.\n", ""));
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    static Stream<Arguments> savedForms() {
+        return Stream.of(
+                arguments("byte order mark", "\ufeff" + CLEAN),
+                arguments("CRLF", CLEAN.replace("\n", "\r\n")),
+                arguments("CR", CLEAN.replace("\n", "\r")),
+                arguments("no last line break", CLEAN.strip()),
+                arguments("semicolons", CLEAN.replace(',', ';')),
+                arguments("tabs", CLEAN.replace(',', '\t')),
+                arguments("sep line", "\ufeffsep=:\r\n" + CLEAN.replace(',', ':')),
+                arguments("all quoted", "\ufeff" + CLEAN.replaceAll("[^,\n]+", "\"$0\"")),
+                arguments("header padded", CLEAN.replace(HEADER, " day , CITY\u00a0, low,high \n")),
+                arguments("empty rows", "\n,,,\n" + CLEAN.replace("\n", "\n\n,,,\n  \n")),
+                arguments("title", "\"Weather\" by city\nExported,today\n\n" + CLEAN),
+                arguments("title that is a header's name", "city,,,\n" + CLEAN),
+                arguments("empty columns", CLEAN.replaceAll("(?m)^.+$", ",$0,,")),
+                arguments("two files joined", CLEAN + "\ufeff" + CLEAN));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("savedForms")
+    void readsFilesAsPeopleSaveThem(String form, String text) throws IOException {
+        load(text).succeeds();
+        assertThat(oslo()).as(form).isEqualTo(OSLO);
+    }
+
+    @Test
+    void saysWhatItLeavesOutAndWhatMayBeUnintended() throws IOException {
+        assertThat(load("Weather\n" + CLEAN + HEADER + "mon, Oslo,1,2\nmon, Lima,1,2\n")
+                        .err())
+                .contains(
+                        "the header is line 2",
+                        "line 7: this line repeats the header",
+                        "line 8: the spaces in \" Oslo\"")
+                .hasLineCount(3);
+    }
+
+    @Test
+    void anEmptyFieldReplacesAnEarlierValue() throws IOException {
+        load(CLEAN + "mon,Oslo,,9\ntue,Oslo,,\n,Oslo,0,0\n").succeeds();
+        assertThat(oslo()).isEqualTo("day  low  high\n     0    0\nmon       9\ntue\n");
+    }
+
+    @Test
+    void aLaterFileReplacesCellsWhateverTheCaseOfItsHeaderAndMayAddFields() throws IOException {
+        load(CLEAN).succeeds();
+        load("CITY,Wind,HIGH,Day\nOslo,gale,7,mon\n").succeeds();
+        assertThat(oslo()).isEqualTo("day  low  high  Wind\nmon  -3   7     gale\ntue  2    6\n");
+    }
+
+    @Test
+    void refusesAnotherShapeThanTheFamilyHas() throws IOException {
+        load(CLEAN).succeeds();
+        Path file = folder.resolve("days.csv");
+        varve("import", store(), "w.Days", file, "--row", "city", "--column", "low")
+                .fails("was imported with --row city --column day", "Nothing was loaded");
+        varve("import", store(), "w.Days", file, "--row", "city").fails("not --row city and no --column");
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void withoutColumnsARowIsOneLine() throws IOException {
+        varve("import", store(), "w.Days", save(CLEAN.getBytes(UTF_8)), "--row", "city")
+                .succeeds();
+        assertThat(oslo()).isEqualTo("day  low  high\ntue  2    6\n");
+    }
+
+    @Test
+    void fillsAFamilyThatAProgramMadeInItsOwnTypes() throws IOException {
+        try (Varve db = Varve.open(store())) {
+            db.keyspace("w").superFamily("Days", Type.UTF8, Type.ASCII, Type.UTF8, Type.INT);
+        }
+        load(CLEAN + "wed,Oslo,3,warm\n").fails("line 6: \"warm\" is not a value of the type int", "Loaded 4 lines");
+        varve("import", store(), "w.Days", folder.resolve("days.csv"), "--row", "city")
+                .fails("--column must name 1 field");
+        try (Varve db = Varve.open(store())) {
+            var days = db.keyspace("w").superFamily("Days", Type.UTF8, Type.ASCII, Type.UTF8, Type.INT);
+            assertThat(days.subcolumns("mon").get("Oslo", "high")).contains(4);
+            assertThat(days.subcolumns("wed").row("Oslo").list()).isEmpty();
+            assertThat(days.flat().options().properties()).isEmpty();
+        }
+    }
+
+    static Stream<Arguments> badLines() {
+        return Stream.of(
+                arguments("wed,Oslo,1", "it has 3 fields, but the header has 4"),
+                arguments("wed,Oslo,1,2,3", "field 5, \"3\", has no name in the header"),
+                arguments("wed,,1,2", "the row key, \"city\", is empty"),
+                arguments("wed,Oslo,\"1,2", "a quote is opened and never closed"),
+                arguments("wed,Oslo,\"1\"x,2", "text follows a closing quote"),
+                arguments("wed,Oslo,1,\"" + "x\n".repeat(600_000), "it is longer than 1,000,000 characters"),
+                arguments("wed," + "x".repeat(70_000) + ",1,2", "the row key has 70000 bytes"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("badLines")
+    void aBadLineIsNamedAndAllBeforeItIsLoaded(String line, String cause) throws IOException {
+        load("sep=,\r\n" + CLEAN + "\nsun,Lima,\"two\r\nlines\",1\n" + line + "\nthu,Oslo,0,0\n")
+                .fails("days.csv, line 10: " + cause, "Loaded 5 lines of data, up to and including line 9,");
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void takesALineOfTheGreatestLength() throws IOException {
+        String value = "x".repeat(1_000_000 - "mon,Oslo,1,".length());
+        load(HEADER + "mon,Oslo,1," + value + "\n" + "mon,Lima,1,2\n".repeat(2000))
+                .succeeds();
+        assertThat(oslo()).endsWith(" " + value + "\n");
+    }
+
+    static Stream<Arguments> badStarts() {
+        return Stream.of(
+                arguments("", "is empty"),
+                arguments("\ufeff\n\n", "is empty"),
+                arguments(
+                        "day;town;low\nmon;Oslo;1\n",
+                        "line 1: the header has no field \"city\"; it has \"day\", \"town\""),
+                arguments("a,b,c\nday,city,low\n", "line 1: the header has no field \"city\""),
+                arguments("day,city,low,low\n", "the header has \"low\" twice"),
+                arguments("day,city\nmon,Oslo\n", "nothing to store"),
+                arguments("," + HEADER + "0,mon,Oslo,1,2\n", "line 2: field 1, \"0\", has no name"),
+                arguments("day,city,\"low\nmon,Oslo,1\n", "line 1: a quote is opened"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("badStarts")
+    void aMistakeAtTheStartCreatesNothing(String text, String cause) throws IOException {
+        load(text).fails("days.csv", cause);
+        assertThat(store()).doesNotExist();
+    }
+
+    @Test
+    void aMistakeInTheArgumentsCreatesNothing() throws IOException {
+        Path file = save(CLEAN.getBytes(UTF_8));
+        varve("import", store(), "Days", file, "--row", "city").isBadUsage("needs a keyspace, a dot and a family");
+        varve("import", store(), "w.", file, "--row", "city").isBadUsage("1 to 255 characters");
+        varve("import", store(), "w.Days", file).isBadUsage("--row");
+        varve("import", store(), "w.Days", file, "--row", "city", "--encoding", "runes")
+                .isBadUsage("runes");
+        varve("import", store(), "w.Days", file, "--row", "city", "--column", "CITY")
+                .fails("\"city\" twice");
+        varve("import", store(), "w.Days", file, "--row", "city", "--delimiter", "\"")
+                .fails("cannot be a quote");
+        varve("import", store(), "w.Days", folder.resolve("none.csv"), "--row", "city")
+                .fails("cannot read", "none.csv");
+        varve("import", store(), "w.Days", folder, "--row", "city").fails("cannot read");
+        assertThat(store()).doesNotExist();
+    }
+
+    @Test
+    void bytesThatAreNotUtf8AreRefusedOnTheirOwnLine() throws IOException {
+        byte[] latin = (CLEAN + "mon,Lund,\"cold\nin Malmö\",2\n").getBytes(ISO_8859_1);
+        load(latin).fails("line 7: the text is not UTF-8", "--encoding", "Loaded 4 lines");
+        load(latin, "--encoding", "latin1").succeeds();
+        assertThat(varve("get", store(), "w.Days", "Lund").succeeds()).contains("cold\\nin Malmö");
+    }
+
+    @Test
+    void utf16NeedsItsName() throws IOException {
+        load(CLEAN.getBytes(UTF_16)).fails("line 1: the text is not UTF-8");
+        load(CLEAN.getBytes(UTF_16), "--encoding", "UTF-16").succeeds();
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void noValidCharacterIsTakenForABadByte() throws IOException {
+        load(HEADER + "mon,Oslo,\ufffd,🐀\n").succeeds();
+        assertThat(oslo()).contains("\ufffd", "🐀");
+    }
+
+    @Test
+    void readsEveryMemberOfAGzipAndRefusesEveryCutOfIt() throws IOException {
+        byte[] first = gzip(CLEAN.substring(0, 40));
+        var both = new ByteArrayOutputStream();
+        both.writeBytes(first);
+        both.writeBytes(gzip(CLEAN.substring(40)));
+        for (int length = 2; length < both.size(); length++) {
+            if (length != first.length) {
+                load(Arrays.copyOf(both.toByteArray(), length)).fails("days.csv", "gzip data is");
+            }
+        }
+        assertThat(store()).doesNotExist();
+        load(both.toByteArray()).succeeds();
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void aLongGzipThatIsCutLoadsExactlyTheLinesThatItReports() throws IOException {
+        String tail = "x".repeat(500);
+        byte[] whole = gzip(IntStream.range(0, 4000)
+                .mapToObj(day -> day + ",Oslo,1," + tail + "\n")
+                .collect(Collectors.joining("", HEADER, "")));
+        Run run = load(Arrays.copyOf(whole, whole.length * 3 / 4));
+        run.fails("the gzip data is cut short");
+        Matcher loaded = Pattern.compile("Loaded ([0-9,]+) lines").matcher(run.err());
+        assertThat(loaded.find()).isTrue();
+        assertThat(oslo().lines().skip(1))
+                .hasSize(Integer.parseInt(loaded.group(1).replace(",", "")))
+                .allMatch(line -> line.endsWith(tail));
+    }
+
+    private Run load(String text) throws IOException {
+        return load(text.getBytes(UTF_8));
+    }
+
+    private Run load(byte[] bytes, String... more) throws IOException {
+        Stream<Object> args = Stream.of("import", store(), "w.Days", save(bytes), "--row", "city", "--column", "day");
+        return varve(Stream.concat(args, Stream.of(more)).toArray());
+    }
+
+    private Path save(byte[] bytes) throws IOException {
+        return Files.write(folder.resolve("days.csv"), bytes);
+    }
+
+    private String oslo() {
+        return varve("get", store(), "w.Days", "Oslo").succeeds();
+    }
+
+    private Path store() {
+        return folder.resolve("new/store");
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,103 @@
+package io.varve.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs bin/varve in a project whose wrapper, in place of building, delivers a jar that links to the classes here. */
+@DisabledOnOs(OS.WINDOWS)
+class LauncherTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void makeProject() throws IOException {
+        Path root = folder.resolve("the project");
+        Files.createDirectories(root.resolve("bin"));
+        Files.copy(Path.of("../../bin/varve"), root.resolve("bin/varve"), StandardCopyOption.COPY_ATTRIBUTES);
+        for (String module : new String[] {".", "core", "frontends/cli"}) {
+            Files.createDirectories(root.resolve(module).resolve("src/main"));
+            Files.createFile(root.resolve(module).resolve("pom.xml"));
+        }
+        Files.writeString(root.resolve("mvnw"), "echo noise; cp made.jar frontends/cli/target/varve.jar\n");
+        Files.createSymbolicLink(folder.resolve("varve"), Path.of("the project/bin/varve"));
+
+        var manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
+        attributes.put(
+                Attributes.Name.CLASS_PATH,
+                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                        .map(entry -> Path.of(entry).toUri().toString())
+                        .collect(Collectors.joining(" ")));
+        new JarOutputStream(Files.newOutputStream(root.resolve("made.jar")), manifest).close();
+    }
+
+    @Test
+    void buildsOnceAndWorksThroughALinkInAnAsciiLocale() throws Exception {
+        Run run = shell("""
+                { echo k,n,v; awk 'BEGIN { for (i = 10000; i < 20000; i++) print "北京," i ",café au lait" }'; } >数据.csv
+                ./varve import 'my store' app.F 数据.csv --row k --column n
+                { ./varve get 'my store' app.F 北京; echo "exit $?" >&2; } | head -n 2
+                """);
+        assertThat(run.out())
+                .isEqualTo("Imported 10,000 lines (10,000 cells) into app.F.\nn      v\n10000  café au lait\n");
+        assertThat(run.err().lines().filter(line -> !line.startsWith("[")))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("varve: building"),
+                        line -> assertThat(line).isEqualTo("exit 0"));
+        assertThat(folder.resolve("my store")).isNotEmptyDirectory();
+    }
+
+    @Test
+    void rebuildsWhenASourceIsNewerAndShowsWhyABuildFailed() throws Exception {
+        Run run = shell("""
+                export JAVA_OPTS='-Xmx64m --dry-run'
+                ./varve
+                cd 'the project'
+                touch -t 200001010000 frontends/cli/target/varve-launch.jar
+                ln -s 999999999 frontends/cli/target/building
+                echo 'echo no compiler; exit 3' >mvnw
+                bin/varve
+                """);
+        assertThat(run.code()).isEqualTo(1);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err())
+                .containsSubsequence("building", "building", "no compiler", "the build failed")
+                .doesNotContain("Usage");
+    }
+
+    @Test
+    void namesAMissingJdk() throws Exception {
+        shell("JAVA_HOME=nowhere ./varve --help").fails("cannot run nowhere/bin/java");
+    }
+
+    private Run shell(String script) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("script"), script);
+        var builder = new ProcessBuilder("sh", "script").directory(folder.toFile());
+        builder.environment().put("LC_ALL", "C");
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("JAVA_OPTS", "-Xmx128m -XX:TieredStopAtLevel=1");
+        builder.environment().remove("JAVA_TOOL_OPTIONS");
+        Path err = folder.resolve("err");
+        Process process = builder.redirectError(err.toFile()).start();
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Run(process.waitFor(), out, Files.readString(err));
+    }
+}

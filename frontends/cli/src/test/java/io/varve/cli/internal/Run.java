@@ -1,0 +1,34 @@
+package io.varve.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+
+/** What a command printed and returned. */
+record Run(int code, String out, String err) {
+    static Run varve(Object... args) {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        int code = Main.run(
+                out, err, false, Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
+        return new Run(code, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    String succeeds() {
+        assertThat(code).as(err).isZero();
+        return out;
+    }
+
+    void fails(String... phrases) {
+        assertThat(code).as(err).isEqualTo(1);
+        assertThat(err).startsWith("varve: ").contains(phrases).hasLineCount(1);
+    }
+
+    void isBadUsage(String phrase) {
+        assertThat(code).as(err).isEqualTo(2);
+        assertThat(err).contains(phrase, "--help").doesNotContain("\tat ");
+        assertThat(out).isEmpty();
+    }
+}
