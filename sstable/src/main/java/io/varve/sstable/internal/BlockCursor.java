@@ -113,7 +113,8 @@ final class BlockCursor {
                 load(source.blockCount() - 1);
                 block.seekEnd();
             } else {
-                load(source.find(to, to.length, scratch));
+                int last = source.find(to, to.length, scratch);
+                load(last > 0 && source.compareToSeparator(to, last, scratch) == 0 ? last - 1 : last);
                 block.seek(to, to.length, false);
             }
             if (clipAt(to, block.before(), none)) {
