@@ -1,5 +1,6 @@
 package io.varve.bench.micro;
 
+import com.sun.management.ThreadMXBean;
 import io.varve.Buffers;
 import io.varve.ColumnFamily;
 import io.varve.Cursor;
@@ -9,22 +10,26 @@ import io.varve.bench.data.Keys;
 import io.varve.bench.data.Values;
 import io.varve.bench.data.WrongAnswerException;
 import io.varve.bench.system.ScratchFolder;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Varve's buffer API, for {@code -prof gc}, on rows in two runs and a memtable. That profiler counts every thread, so
- * the figure for a put includes its share of flushes and compactions.
+ * the figure for a put includes its share of flushes and compactions. Each iteration also prints the caller's own.
  */
 @State(Scope.Thread)
 @OutputTimeUnit(TimeUnit.SECONDS)
@@ -44,8 +49,11 @@ public class Allocation {
     private final ByteBuffer value = ByteBuffer.wrap(valueBytes);
     private final Values values = new Values();
     private final SplittableRandom random = new SplittableRandom(1);
+    private final ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private ColumnFamily<byte[], Long, byte[]> family;
     private Buffers buffers;
+    private long operations;
+    private long bytesBefore;
 
     @Setup
     public void open() {
@@ -64,6 +72,18 @@ public class Allocation {
             }
             write(i);
         }
+    }
+
+    @Setup(Level.Iteration)
+    public void startCounting() {
+        operations = 0;
+        bytesBefore = threads.getCurrentThreadAllocatedBytes();
+    }
+
+    @TearDown(Level.Iteration)
+    public void printCount() {
+        double bytes = (double) (threads.getCurrentThreadAllocatedBytes() - bytesBefore);
+        System.out.printf(Locale.ROOT, "[calling thread: %.3f B/op] ", bytes / (double) operations);
     }
 
     @Benchmark
@@ -95,9 +115,11 @@ public class Allocation {
     private void write(int number) {
         Values.write(Keys.RANDOM.write(number, rowBytes), 0, Values.LOADED, valueBytes);
         buffers.put(row, name, value);
+        operations++;
     }
 
     private void check(int valueLength) {
         values.checkLoaded(rowBytes, name.getLong(0), valueLength == Values.BYTES ? valueBytes : null);
+        operations++;
     }
 }

@@ -11,6 +11,7 @@ import io.varve.Varve;
 import io.varve.bench.data.WrongAnswerException;
 import io.varve.bench.system.Markdown;
 import io.varve.bench.system.ScratchFolder;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,15 +30,15 @@ final class RangeDeletions {
     private static final int FACTOR = 10;
     private static final double MAX_RATIO = 3;
     /** The cheapest round counts, so the first ones serve as the warm-up. */
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = 6;
 
-    private static final long READ_NANOS = 100_000_000;
+    private static final long READ_NANOS = 60_000_000;
     private static final int SLICE_COLUMNS = 4;
 
     private final DeletionPattern pattern;
     private final long ranges;
     private final long columns;
-    private final Map<String, Double> cheapestNanos = new LinkedHashMap<>();
+    private final Map<String, Double> cheapest = new LinkedHashMap<>();
 
     private RangeDeletions(DeletionPattern pattern, long ranges, long columns) {
         this.pattern = pattern;
@@ -47,8 +48,8 @@ final class RangeDeletions {
 
     static void run(Path folder, int fewer, Report report) {
         long more = (long) fewer * FACTOR;
-        report.print("\n"
-                + Markdown.header(2, List.of("Pattern", "Operation", "ns with " + fewer, "ns with " + more, "Ratio")));
+        report.print(
+                "\n" + Markdown.header(2, List.of("Pattern", "Cost of a", "With " + fewer, "With " + more, "Ratio")));
         double worst = 0;
         for (DeletionPattern pattern : DeletionPattern.values()) {
             var few = new RangeDeletions(pattern, fewer, 4 * more);
@@ -57,9 +58,9 @@ final class RangeDeletions {
                 many.measure(folder);
                 few.measure(folder);
             }
-            for (Map.Entry<String, Double> cost : few.cheapestNanos.entrySet()) {
+            for (Map.Entry<String, Double> cost : few.cheapest.entrySet()) {
                 double before = cost.getValue();
-                double after = Objects.requireNonNull(many.cheapestNanos.get(cost.getKey()));
+                double after = Objects.requireNonNull(many.cheapest.get(cost.getKey()));
                 worst = Math.max(worst, after / before);
                 report.print(Markdown.row(List.of(
                         pattern.toString(), cost.getKey(), number(before), number(after), number(after / before))));
@@ -76,11 +77,12 @@ final class RangeDeletions {
                     db.keyspace("scale").family("Row", Type.ASCII, Type.LONG, Type.LONG);
             load(db, family);
             long flushes = db.metrics().flushes();
-            long start = System.nanoTime();
+            long start = cpuNanos();
             for (long i = 0; i < ranges; i++) {
                 family.deleteSlice(ROW, pattern.range(i, ranges, columns));
             }
             note("deletion", start, ranges);
+            cheapest.put("deletion, memtable bytes", (double) db.metrics().memtableBytes() / (double) ranges);
             timeReads(family, "in the memtable");
             if (db.metrics().flushes() != flushes) {
                 throw new IllegalArgumentException(ranges + " deletions do not fit in a memtable; use a smaller size");
@@ -111,16 +113,17 @@ final class RangeDeletions {
 
     private void time(String operation, LongConsumer read) {
         var random = new SplittableRandom(1);
-        long start = System.nanoTime();
+        long deadline = System.nanoTime() + READ_NANOS;
+        long start = cpuNanos();
         long reads = 0;
-        for (; System.nanoTime() - start < READ_NANOS; reads++) {
+        for (; System.nanoTime() - deadline < 0; reads++) {
             read.accept(random.nextLong(columns - SLICE_COLUMNS));
         }
         note(operation, start, reads);
     }
 
     private void note(String operation, long startNanos, long count) {
-        cheapestNanos.merge(operation, (double) (System.nanoTime() - startNanos) / (double) count, Math::min);
+        cheapest.merge(operation + ", ns", (double) (cpuNanos() - startNanos) / (double) count, Math::min);
     }
 
     private void get(ColumnFamily<String, Long, Long> family, long column) {
@@ -140,6 +143,11 @@ final class RangeDeletions {
             }
         }
         WrongAnswerException.checkCount(found.size(), left, "a slice");
+    }
+
+    /** These operations never wait, and unlike the clock this leaves out the turns of other threads. */
+    private static long cpuNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
     private boolean isLeft(long column) {

@@ -8,7 +8,7 @@ import java.util.Locale;
 enum ScaleCase {
     WIDE_ROW(500),
     FAMILIES(300),
-    RANGE_DELETIONS(10_000),
+    RANGE_DELETIONS(2_000),
     MAJOR_COMPACTION(4_000),
     TIMESTAMPS(10_000_000),
     SOAK(200);

@@ -23,7 +23,7 @@ public final class ScaleCommand implements Callable<Integer> {
             description = {
                 "wide-row: megabytes (500)",
                 "families: families (300)",
-                "range-deletions: the smaller number of them (10000)",
+                "range-deletions: the smaller number of them (2000)",
                 "major-compaction: megabytes (4000)",
                 "timestamps: puts in each pattern (10000000)",
                 "soak: megabytes in the key space (200)"
