@@ -109,6 +109,7 @@ final class Trial {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long roundNanos = measureNanos / ROUNDS_PER_MEASUREMENT;
         long start = System.nanoTime();
+        int quietRounds = 0;
         for (long now = start; now - start < MAX_WARM_UP_ROUNDS * roundNanos; ) {
             long roundStart = now;
             long compiledBefore = compiler.getTotalCompilationTime();
@@ -116,7 +117,9 @@ final class Trial {
             now = System.nanoTime();
             double share =
                     (double) (compiler.getTotalCompilationTime() - compiledBefore) * 1e6 / (double) (now - roundStart);
-            if (now - start >= MIN_WARM_UP_ROUNDS * roundNanos && share < QUIET_COMPILER_SHARE) {
+            // A compilation is counted only when it ends, so one short round can look quiet in the middle of it.
+            quietRounds = share < QUIET_COMPILER_SHARE ? quietRounds + 1 : 0;
+            if (now - start >= MIN_WARM_UP_ROUNDS * roundNanos && quietRounds >= 2) {
                 return;
             }
         }
