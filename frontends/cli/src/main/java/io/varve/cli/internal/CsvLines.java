@@ -5,10 +5,12 @@ import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
@@ -25,6 +27,7 @@ final class CsvLines {
 
     private final TextFile file;
     private final Consumer<String> notes;
+    private final Set<String> noted = new HashSet<>();
     private final Header header;
     private final long linesAboveHeader;
     private final CSVParser parser;
@@ -32,8 +35,6 @@ final class CsvLines {
     private List<String> fields = List.of();
     private long firstLine;
     private long charsRead;
-    private boolean notedPadding;
-    private boolean notedRepeat;
 
     CsvLines(TextFile file, KeyFields wanted, @Nullable Character delimiter, Consumer<String> notes) {
         this.file = file;
@@ -69,12 +70,11 @@ final class CsvLines {
     boolean next() {
         while (read()) {
             if (header.isRepeatedBy(fields)) {
-                notedRepeat = noteOnce(notedRepeat, "this line repeats the header; all that do are left out");
+                noteOnce("this line repeats the header; all that do are left out");
             } else if (!isBlank()) {
                 refuse(header.misfit(fields));
-                if (row().strip().length() < row().length()) {
-                    notedPadding =
-                            noteOnce(notedPadding, "the spaces in " + Text.quote(row()) + " are part of the row key");
+                if (hasPadding()) {
+                    noteOnce("a field has spaces around it; they are kept, in keys as in values");
                 }
                 return true;
             }
@@ -133,17 +133,20 @@ final class CsvLines {
         return fields.stream().allMatch(String::isBlank);
     }
 
+    private boolean hasPadding() {
+        return fields.stream().anyMatch(field -> field.strip().length() < field.length());
+    }
+
     private void refuse(Optional<String> fault) {
         if (fault.isPresent()) {
             throw failure(fault.get());
         }
     }
 
-    private boolean noteOnce(boolean noted, String text) {
-        if (!noted) {
+    private void noteOnce(String text) {
+        if (noted.add(text)) {
             notes.accept(file.path() + ", line " + firstLine + ": " + text);
         }
-        return true;
     }
 
     private static String readStart(TextFile file) {

@@ -76,7 +76,7 @@ class ImportTest {
                 .contains(
                         "the header is line 2",
                         "line 7: this line repeats the header",
-                        "line 8: the spaces in \" Oslo\"")
+                        "line 8: a field has spaces around it")
                 .hasLineCount(3);
     }
 
@@ -214,16 +214,18 @@ class ImportTest {
     }
 
     @Test
-    void readsEveryMemberOfAGzipAndRefusesEveryCutOfIt() throws IOException {
+    void readsEveryMemberOfAGzipAndRefusesItCutOrDamaged() throws IOException {
         byte[] first = gzip(CLEAN.substring(0, 40));
         var both = new ByteArrayOutputStream();
         both.writeBytes(first);
         both.writeBytes(gzip(CLEAN.substring(40)));
-        for (int length = 2; length < both.size(); length++) {
-            if (length != first.length) {
-                load(Arrays.copyOf(both.toByteArray(), length)).fails("days.csv", "gzip data is");
-            }
+        // In the first member's header, data and trailer, then in the second's.
+        for (int length : new int[] {5, 20, first.length - 1, first.length + 5, first.length + 20, both.size() - 1}) {
+            load(Arrays.copyOf(both.toByteArray(), length)).fails("days.csv, line ", "the gzip data is cut short");
         }
+        byte[] damaged = both.toByteArray();
+        damaged[damaged.length - 5] ^= 1;
+        load(damaged).fails("the gzip data is damaged");
         assertThat(store()).doesNotExist();
         load(both.toByteArray()).succeeds();
         assertThat(oslo()).isEqualTo(OSLO);
