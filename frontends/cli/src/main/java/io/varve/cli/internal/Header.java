@@ -1,5 +1,7 @@
 package io.varve.cli.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.stream.IntStream;
 
 /** A line read as a header: which of its fields is the row key, which are columns, and which are values. */
 final class Header {
+    private static final int MAX_NAME_BYTES = 65_535;
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\ufeff]++|(?<![\\h\\v])[\\h\\v]++$");
 
     /** Without padding. Spreadsheets leave columns without a name, which are empty here. */
@@ -44,6 +47,11 @@ final class Header {
             if (keys[i] < 0) {
                 return Optional.of("the header has no field "
                         + Text.quote(wanted.all().get(i)) + "; it has " + Text.quoteAll(namedFields()));
+            }
+        }
+        for (String name : names) {
+            if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+                return Optional.of("the header " + Text.quote(name) + " is over " + Text.count(MAX_NAME_BYTES, "byte"));
             }
         }
         Optional<String> idle = values.length > 0

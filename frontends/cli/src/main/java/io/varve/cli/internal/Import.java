@@ -110,6 +110,6 @@ final class Import {
                 + (loaded == 0
                         ? "Nothing was loaded."
                         : "Loaded " + Text.count(loaded, "line") + " of data, up to and including line "
-                                + lastLoadedLine + ", and nothing after. Importing the mended file again is safe."));
+                                + lastLoadedLine + ", and nothing after. Mend the file, and import it again."));
     }
 }

@@ -162,6 +162,7 @@ class ImportTest {
                         "line 1: the header has no field \"city\"; it has \"day\", \"town\""),
                 arguments("a,b,c\nday,city,low\n", "line 1: the header has no field \"city\""),
                 arguments("day,city,low,low\n", "the header has \"low\" twice"),
+                arguments("day,city," + "x".repeat(65_536) + "\nmon,Oslo,1\n", "is over 65,535 bytes"),
                 arguments("day,city\nmon,Oslo\n", "nothing to store"),
                 arguments("," + HEADER + "0,mon,Oslo,1,2\n", "line 2: field 1, \"0\", has no name"),
                 arguments("day,city,\"low\nmon,Oslo,1\n", "line 1: a quote is opened"));
