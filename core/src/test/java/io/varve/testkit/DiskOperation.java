@@ -7,7 +7,7 @@ public record DiskOperation(Verb verb, Path path) {
     public enum Verb {
         CREATE,
         WRITE,
-        /** {@code Output.sync} or {@code syncFile}. */
+        /** {@code Output.sync}. */
         SYNC_FILE,
         MAP,
         WRITE_MAPPING,

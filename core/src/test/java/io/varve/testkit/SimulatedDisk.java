@@ -154,15 +154,6 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
-    public void syncFile(Path file) {
-        SimulatedFile content;
-        synchronized (this) {
-            content = tree.file(file);
-        }
-        syncWhole(file, content);
-    }
-
-    @Override
     public void syncDirectory(Path directory) {
         trySync(Verb.SYNC_DIRECTORY, directory, () -> tree.directory(directory).sync(), () -> {});
     }

@@ -89,12 +89,12 @@ class SimulatedDiskTest {
         assertThatThrownBy(() -> mapping.sync(0, 1)).isInstanceOf(StorageException.class);
         disk.setListener(operation -> {});
 
-        disk.syncFile(A);
+        mapping.sync(0, 1);
         assertThat(text(disk)).isEqualTo("1");
         assertThat(outcomes(disk, SimulatedDiskTest::text)).contains("0");
 
         mapping.write(0, bytes("1"), 0, 1);
-        disk.syncFile(A);
+        mapping.sync(0, 1);
         assertThat(outcomes(disk, SimulatedDiskTest::text)).containsOnly("1");
     }
 

@@ -75,7 +75,6 @@ public final class LogReplay {
                     throw new CorruptFileException(segment.file(), flaw);
                 }
                 reachedMarked = reachedMarked || rewriteAfter(marked, segment);
-                disk.syncFile(segment.file());
             }
         }
     }
@@ -91,7 +90,7 @@ public final class LogReplay {
                     segment.copyTo(mapping);
                 }
             }
-            mapping.sync(0, segment.end()); // On Windows, syncing the file leaves out what a mapping wrote.
+            mapping.sync(0, segment.end());
         }
         return reached;
     }

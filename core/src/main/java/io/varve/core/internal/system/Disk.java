@@ -22,9 +22,6 @@ public interface Disk {
     /** Maps the whole of a file, whose space must have been allocated by writing it. */
     WritableMapping mapWritable(Path file);
 
-    /** Makes a file durable as it stands, whoever wrote it. */
-    void syncFile(Path file);
-
     void syncDirectory(Path directory);
 
     /** Creates a directory whose parent exists, unless it is there already. */

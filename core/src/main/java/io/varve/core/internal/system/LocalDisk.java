@@ -75,14 +75,9 @@ public final class LocalDisk implements Disk {
     }
 
     @Override
-    public void syncFile(Path file) {
-        force(file, StandardOpenOption.WRITE);
-    }
-
-    @Override
     public void syncDirectory(Path directory) {
         if (!WINDOWS) { // It cannot open a directory.
-            force(directory, StandardOpenOption.READ);
+            force(directory);
         }
     }
 
@@ -145,9 +140,9 @@ public final class LocalDisk implements Disk {
     }
 
     /** This kind of channel ignores interrupts. Trying again would not do: the kernel reports a failed sync only once. */
-    private static void force(Path path, OpenOption access) {
+    private static void force(Path path) {
         run("sync", path, () -> {
-            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, access)) {
+            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, StandardOpenOption.READ)) {
                 channel.force(true);
             }
         });

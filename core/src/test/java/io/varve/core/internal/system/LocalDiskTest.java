@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalDiskTest {
@@ -140,7 +141,9 @@ class LocalDiskTest {
         write(file, 1);
         assertFails("cannot map " + missing + ": NoSuchFileException", () -> disk.map(missing));
         assertFails("cannot map " + missing, () -> disk.mapWritable(missing));
-        assertFails("cannot sync " + missing, () -> disk.syncFile(missing));
+        if (!OS.WINDOWS.isCurrentOs()) {
+            assertFails("cannot sync " + missing, () -> disk.syncDirectory(missing));
+        }
         assertFails("cannot list " + missing, () -> disk.list(missing));
         assertFails("cannot rename " + missing, () -> disk.rename(missing, file));
         assertFails("cannot lock " + missing, () -> disk.lock(missing, false));
@@ -212,7 +215,6 @@ class LocalDiskTest {
             mapping.write(1, new byte[] {7}, 0, 1);
             mapping.sync(0, 2);
         }
-        disk.syncFile(file);
         disk.syncDirectory(directory);
         disk.lock(directory, false).close();
         assertThat(read(file)).containsExactly(marker, 7);

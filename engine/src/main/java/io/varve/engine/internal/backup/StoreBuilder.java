@@ -11,6 +11,8 @@ import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
 import io.varve.engine.internal.store.Sizes;
 import io.varve.error.InvalidInputException;
+import io.varve.error.ReadOnlyException;
+import io.varve.error.StorageException;
 import io.varve.error.VarveException;
 import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.BlockCache;
@@ -106,15 +108,24 @@ final class StoreBuilder {
             }
             fill.accept(this);
             manifest.raise(model.nextFamilyId(), nextFileId, model.highestTimestamp());
+            commit();
         } catch (RuntimeException e) {
             try {
+                target.disk().delete(target.manifest());
                 target.deleteGarbage(new Manifest());
             } catch (VarveException another) {
                 e.addSuppressed(another);
             }
             throw e;
         }
-        target.write(manifest);
+    }
+
+    private void commit() {
+        try {
+            target.write(manifest);
+        } catch (ReadOnlyException e) { // The doubt is about the new store alone, which is given up.
+            throw new StorageException("cannot write " + target.manifest() + ": " + e.getCause(), e.getCause());
+        }
     }
 
     private TableFolder folder(int family) {

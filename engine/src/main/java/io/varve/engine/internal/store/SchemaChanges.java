@@ -36,6 +36,7 @@ public final class SchemaChanges {
         synchronized (commitLock) {
             context.health().checkWritable();
             if (!ledger.current().keyspaces().contains(name)) {
+                syncEarlierCommits();
                 ledger.update(manifest -> manifest.keyspaces().add(name));
             }
         }
@@ -50,6 +51,7 @@ public final class SchemaChanges {
                 return existing;
             }
             var stored = new StoredFamily(ledger.current().nextFamilyId(), schema, 0, List.of());
+            syncEarlierCommits();
             context.directory().createFamily(stored);
             ledger.update(manifest -> manifest.put(stored));
             return catalog.open(stored);
@@ -61,6 +63,7 @@ public final class SchemaChanges {
             context.health().checkWritable();
             family.checkUsable();
             Schema schema = family.schema().with(settings);
+            syncEarlierCommits();
             context.directory().writeSchema(ledger.current().family(family.id()).with(schema));
             ledger.update(manifest -> manifest.put(manifest.family(family.id()).with(schema)));
             family.alter(schema);
@@ -103,13 +106,17 @@ public final class SchemaChanges {
         flusher.await(journal::isStarted);
         synchronized (commitLock) {
             context.health().checkWritable();
-            // Else a power cut could keep this change and lose commits that came before it.
-            journal.syncAndPublish(journal.applied());
+            syncEarlierCommits();
             synchronized (ledger) {
                 change.run();
             }
         }
         flusher.wake(); // Log segments may have come free, and so has memory that a writer may be waiting for.
+    }
+
+    /** Else a power cut could keep a change of schema and lose commits that came before it. */
+    private void syncEarlierCommits() {
+        journal.syncAndPublish(journal.applied());
     }
 
     /** The folder stays until the store closes, since readers and a flush may still be using it. */

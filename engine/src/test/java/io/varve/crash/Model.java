@@ -1,0 +1,131 @@
+package io.varve.crash;
+
+import io.varve.Column;
+import io.varve.Row;
+import io.varve.Varve;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What a store holds after some commits. Immutable. It knows no timestamps: the later operation wins. */
+record Model(Map<Kind, Family> families) {
+    static final Model EMPTY = new Model(Map.of());
+    static final long NEVER = Long.MAX_VALUE;
+
+    record Cell(int row, int name, String value, long expiryMillis) {
+        boolean isBefore(Cell other) {
+            return row != other.row ? row < other.row : name < other.name;
+        }
+
+        @Override
+        public String toString() {
+            return row + "/" + name + "=" + value.split(" ", 2)[0] + (expiryMillis == NEVER ? "" : "~" + expiryMillis);
+        }
+    }
+
+    /** The cells are in order, and a column's newest version comes first. An expired version keeps its slot. */
+    record Family(int revision, List<Cell> cells) {}
+
+    /** All that a store shows. */
+    static Model of(Varve db) {
+        Map<Kind, Family> families = new EnumMap<>(Kind.class);
+        for (Kind kind : Kind.values()) {
+            if (kind.existsIn(db)) {
+                String revision = kind.family(db).options().properties().get(Kind.REVISION);
+                families.put(kind, new Family(Integer.parseInt(revision), read(db, kind)));
+            }
+        }
+        return new Model(families);
+    }
+
+    boolean has(Kind kind) {
+        return families.containsKey(kind);
+    }
+
+    int revision(Kind kind) {
+        return families.get(kind).revision;
+    }
+
+    List<Cell> cells(Kind kind) {
+        return has(kind) ? families.get(kind).cells : List.of();
+    }
+
+    Model create(Kind kind) {
+        return with(kind, new Family(0, List.of()));
+    }
+
+    Model alter(Kind kind) {
+        return with(kind, new Family(revision(kind) + 1, cells(kind)));
+    }
+
+    Model drop(Predicate<Kind> dropped) {
+        Map<Kind, Family> rest = copyOfFamilies();
+        rest.keySet().removeIf(dropped);
+        return new Model(rest);
+    }
+
+    Model put(Kind kind, Cell cell) {
+        var cells = new ArrayList<>(cells(kind));
+        int at = 0;
+        while (at < cells.size() && cells.get(at).isBefore(cell)) {
+            at++;
+        }
+        cells.add(at, cell);
+        int beyondSlots = at + kind.versions;
+        if (beyondSlots < cells.size() && !cell.isBefore(cells.get(beyondSlots))) {
+            cells.remove(beyondSlots);
+        }
+        return with(kind, new Family(revision(kind), cells));
+    }
+
+    Model delete(Kind kind, Predicate<Cell> deleted) {
+        var cells = new ArrayList<>(cells(kind));
+        cells.removeIf(deleted);
+        return with(kind, new Family(revision(kind), cells));
+    }
+
+    Model liveAt(long nowMillis) {
+        Model live = this;
+        for (Kind kind : families.keySet()) {
+            live = live.delete(kind, cell -> cell.expiryMillis <= nowMillis);
+        }
+        return live;
+    }
+
+    private Model with(Kind kind, Family family) {
+        Map<Kind, Family> changed = copyOfFamilies();
+        changed.put(kind, family);
+        return new Model(changed);
+    }
+
+    private Map<Kind, Family> copyOfFamilies() {
+        Map<Kind, Family> copy = new EnumMap<>(Kind.class);
+        copy.putAll(families);
+        return copy;
+    }
+
+    private static List<Cell> read(Varve db, Kind kind) {
+        List<Cell> cells = new ArrayList<>();
+        if (kind == Kind.SUPER) {
+            for (var row : kind.superColumns(db).rows().byRow()) {
+                row.columns().forEach(group -> add(cells, row.key(), group.name() * Kind.SUBCOLUMNS, group.value()));
+            }
+        } else {
+            for (Row<Integer, Integer, String> row :
+                    kind.columns(db).rows().versions(kind.versions).byRow()) {
+                add(cells, row.key(), 0, row.columns());
+            }
+        }
+        return cells;
+    }
+
+    private static void add(List<Cell> cells, int row, int firstName, List<Column<Integer, String>> columns) {
+        for (Column<Integer, String> column : columns) {
+            long expiry = column.expiresAt().map(Instant::toEpochMilli).orElse(NEVER);
+            cells.add(new Cell(row, firstName + column.name(), column.value(), expiry));
+        }
+    }
+}

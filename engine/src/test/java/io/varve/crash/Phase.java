@@ -1,0 +1,39 @@
+package io.varve.crash;
+
+import io.varve.core.internal.system.Scheduler.Lane;
+import io.varve.testkit.DiskOperation;
+import java.nio.file.Path;
+
+/** What the store was doing when it crashed. Each crash counts once. */
+enum Phase {
+    /** Writing to the log, syncing it, or making a segment. */
+    APPEND,
+    FLUSH,
+    COMPACTION,
+    /** Replacing the manifest, on behalf of anything but recovery. */
+    MANIFEST,
+    /** Opening a crashed store, or flushing what that replayed. */
+    RECOVERY,
+    /** Family folders, checkpoints, clean opens, tidying, and rest. */
+    OTHER;
+
+    /** Outside recovery. The lane is null on the user's thread. */
+    static Phase of(DiskOperation operation, Lane lane) {
+        Path path = operation.path();
+        if (!path.startsWith(History.ROOT)) {
+            return OTHER;
+        }
+        if (path.equals(History.ROOT) || path.getFileName().toString().startsWith("MANIFEST")) {
+            return MANIFEST;
+        }
+        if (lane == Lane.COMPACTION) {
+            return COMPACTION;
+        }
+        // On the user's thread, only closing writes a table.
+        if (lane == Lane.FLUSH || (path.toString().endsWith(".sst") && operation.verb() != DiskOperation.Verb.DELETE)) {
+            return FLUSH;
+        }
+        boolean inLog = path.startsWith(History.ROOT.resolve("log"));
+        return inLog && operation.verb() != DiskOperation.Verb.DELETE ? APPEND : OTHER;
+    }
+}

@@ -1,0 +1,47 @@
+package io.varve.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumSet;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Quiet.class)
+class SimulationTest {
+    @Test
+    void everyCrashLeavesAPrefixOfTheCommitsWithAllThatWasPromised() {
+        requireVariety(simulate(0, 5));
+    }
+
+    @Test
+    @Tag("slow")
+    void soDoTheCrashesOfMoreSeeds() {
+        requireVariety(simulate(6, 80));
+    }
+
+    @Test
+    void oneSeedGivesOneTrace() {
+        Tally first = simulate(3, 3);
+
+        assertThat(simulate(3, 3)).usingRecursiveComparison().isEqualTo(first);
+        assertThat(simulate(4, 4).trace).isNotEqualTo(first.trace);
+    }
+
+    private static Tally simulate(long firstSeed, long lastSeed) {
+        var tally = new Tally();
+        for (long seed = firstSeed; seed <= lastSeed; seed++) {
+            new Simulation(seed, tally).run();
+        }
+        return tally;
+    }
+
+    private static void requireVariety(Tally tally) {
+        for (Phase phase : EnumSet.complementOf(EnumSet.of(Phase.OTHER))) {
+            assertThat(tally.percent(phase)).as("%s in%n%s", phase, tally).isGreaterThanOrEqualTo(5);
+        }
+        assertThat(new long[] {tally.kills, tally.cutsAfterKills, tally.continued, tally.checkpoints, tally.purges})
+                .as("%s", tally)
+                .doesNotContain(0);
+    }
+}
