@@ -7,7 +7,6 @@ import io.varve.engine.internal.read.Conditions;
 import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.read.Selection;
 import io.varve.engine.internal.store.Condition;
-import io.varve.engine.internal.store.Family;
 import io.varve.error.ConflictException;
 import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
@@ -15,6 +14,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +24,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Unless given a timestamp, operations take effect in program order: a delete and then a put leave the put.
  *
- * <p>A commit that succeeds or conflicts leaves the batch as new. After any other failure it can be committed again.
+ * <p>A commit that succeeds leaves the batch as new. One that conflicts or fails leaves it as it was.
  */
 public final class Batch {
     private static final long FAMILY_TTL = -1;
 
     private final Varve db;
     private final List<Condition> conditions = new ArrayList<>();
+    /** Two calls at once would interleave their bytes, and log a batch that no replay could read. */
+    private final AtomicBoolean inUse = new AtomicBoolean();
+
     private @Nullable Scratch scratch;
     private long timestamp = BatchWriter.ASSIGNED;
     private long ttlMillis = FAMILY_TTL;
@@ -59,15 +63,10 @@ public final class Batch {
     }
 
     public <R, N, V> Batch put(Columns<R, N, V> family, R row, N name, V value) {
-        own(family);
-        family.addPut(
-                row,
-                name,
-                value,
-                timestamp,
-                ttlMillis == FAMILY_TTL ? family.defaultTtlMillis() : ttlMillis,
-                scratch());
-        return this;
+        return add(family, work -> {
+            long ttl = ttlMillis;
+            family.addPut(row, name, value, timestamp, ttl == FAMILY_TTL ? family.defaultTtlMillis() : ttl, work);
+        });
     }
 
     public <K, V> Batch put(KeyValues<K, V> map, K key, V value) {
@@ -76,34 +75,39 @@ public final class Batch {
 
     /** Deletes a column: all its versions up to the operation's timestamp. */
     public <R, N> Batch delete(Columns<R, N, ?> family, R row, N name) {
-        if (own(family).schema().isVersioned()) {
-            return deleteNames(family, row, family.layout.onlyName(name, scratch()));
-        }
-        scratch().batch.delete(family.layout.column(row, name, scratch()), timestamp);
-        return this;
+        return add(family, work -> {
+            if (family.family().schema().isVersioned()) {
+                deleteNames(family, row, family.layout.onlyName(name, work), work);
+            } else {
+                work.batch.delete(family.layout.column(row, name, work), timestamp);
+            }
+        });
     }
 
     public <K> Batch delete(KeyValues<K, ?> map, K key) {
         return delete(Check.notNull(map, "the family").family(), key, KeyValues.COLUMN);
     }
 
-    /** Deletes the one version with this timestamp. It keeps its place among the versions, so no older one returns. */
+    /**
+     * Deletes the one version with this timestamp. The deletion holds that place among the versions, so no older one
+     * returns; and if there was no such version, it displaces the oldest as a put would.
+     */
     public <R, N> Batch deleteVersion(Columns<R, N, ?> family, R row, N name, long timestampMicros) {
-        if (!own(family).schema().isVersioned()) {
-            throw new InvalidInputException(family + " keeps one version; delete the column at a timestamp instead");
-        }
-        scratch().batch.delete(family.layout.column(row, name, scratch()), Check.timestamp(timestampMicros));
-        return this;
+        return add(family, work -> {
+            if (!family.family().schema().isVersioned()) {
+                throw new InvalidInputException(
+                        family + " keeps one version; delete the column at a timestamp instead");
+            }
+            work.batch.delete(family.layout.column(row, name, work), Check.timestamp(timestampMicros));
+        });
     }
 
     public <R, N> Batch deleteSlice(Rows<R, N, ?> family, R row, Slice<N> slice) {
-        own(family);
-        return deleteNames(family, row, family.layout.names(slice, scratch()));
+        return add(family, work -> deleteNames(family, row, family.layout.names(slice, work), work));
     }
 
     public <R> Batch deleteRow(Rows<R, ?, ?> family, R row) {
-        own(family);
-        return deleteNames(family, row, family.layout.allNames());
+        return add(family, work -> deleteNames(family, row, family.layout.allNames(), work));
     }
 
     /** Commits only if the column has no live value. Conditions see the store just before the batch, not its writes. */
@@ -113,14 +117,18 @@ public final class Batch {
 
     /** Commits only if the column's newest live value, compared as stored, is this one. */
     public <R, N, V> Batch ifEqual(Columns<R, N, V> family, R row, N name, V value) {
-        own(family);
-        return ifHolds(family, row, name, family.serialize(value, scratch()).toArray());
+        return add(
+                family,
+                work -> addHolds(
+                        family, row, name, family.serialize(value, work).toArray(), work));
     }
 
     /** Commits only if the slice has no live column. */
     public <R, N> Batch ifEmpty(Rows<R, N, ?> family, R row, Slice<N> slice) {
-        conditions.add(Conditions.isEmpty(db.store(), own(family), select(family, row, slice)));
-        return this;
+        return add(
+                family,
+                work -> conditions.add(
+                        Conditions.isEmpty(db.store(), family.family(), select(family, row, slice, work))));
     }
 
     /**
@@ -128,11 +136,14 @@ public final class Batch {
      * be open then. {@link Slice#of} names one column.
      */
     public <R, N> Batch ifUnchanged(Snapshot snapshot, Rows<R, N, ?> family, R row, Slice<N> slice) {
-        Family owned = own(family);
         Check.notNull(snapshot, "the snapshot").of(db);
-        conditions.add(
-                Conditions.isUnchanged(db.store(), owned, select(family, row, slice), () -> snapshot.pin(owned)));
-        return this;
+        return add(
+                family,
+                work -> conditions.add(Conditions.isUnchanged(
+                        db.store(),
+                        family.family(),
+                        select(family, row, slice, work),
+                        () -> snapshot.pin(family.family()))));
     }
 
     /**
@@ -151,7 +162,8 @@ public final class Batch {
 
     /**
      * Gives the batch its place in the order of commits, without waiting for the disk. The future completes when
-     * {@link #commit} would have returned or thrown, on a thread of the store's, which what is chained to it must not block.
+     * {@link #commit} would have returned or thrown, and only then is the batch sure to be visible. It completes on a
+     * thread of the store's, which what is chained to it must not block. A conflict is known before this returns.
      */
     public CompletableFuture<Void> commitAsync() {
         CompletableFuture<Void> done = new CompletableFuture<>();
@@ -165,52 +177,67 @@ public final class Batch {
 
     /** A null value stands for an absent column. */
     <R, N> Batch ifHolds(Columns<R, N, ?> family, R row, N name, byte @Nullable [] serialized) {
-        Family owned = own(family);
-        Target column = family.layout.column(row, name, scratch()).copy();
-        conditions.add(Conditions.holds(db.store(), owned, column, serialized, scratch()));
-        return this;
+        return add(family, work -> addHolds(family, row, name, serialized, work));
     }
 
-    private <R> Batch deleteNames(Rows<R, ?, ?> family, R row, KeyRange names) {
-        KeyRange keys = family.layout.row(row, scratch());
+    private <R, N> void addHolds(Columns<R, N, ?> family, R row, N name, byte @Nullable [] serialized, Scratch work) {
+        Target column = family.layout.column(row, name, work).copy();
+        conditions.add(Conditions.holds(db.store(), family.family(), column, serialized, work));
+    }
+
+    private <R> void deleteNames(Rows<R, ?, ?> family, R row, KeyRange names, Scratch work) {
+        KeyRange keys = family.layout.row(row, work);
         if (!names.isEmpty()) {
-            KeyRange range = Selection.inRow(keys.from(), keys.rowLength(), names);
-            scratch().batch.deleteRange(family.family().id(), range, timestamp);
+            work.batch.deleteRange(
+                    family.family().id(), Selection.inRow(keys.from(), keys.rowLength(), names), timestamp);
         }
-        return this;
     }
 
-    private <R, N> Selection select(Rows<R, N, ?> family, R row, Slice<N> slice) {
-        var selection = new Selection(family.layout.row(row, scratch()));
-        selection.names = List.of(family.layout.names(slice, scratch()));
+    private static <R, N> Selection select(Rows<R, N, ?> family, R row, Slice<N> slice, Scratch work) {
+        var selection = new Selection(family.layout.row(row, work));
+        selection.names = List.of(family.layout.names(slice, work));
         selection.versions = Integer.MAX_VALUE;
         return selection;
     }
 
-    private @Nullable String submit(@Nullable CompletableFuture<Void> done) {
-        Scratch used = scratch();
-        String violation = db.store().committer().commit(used.batch, conditions, durability == Durability.SYNC, done);
-        scratch = null;
-        db.scratches().putBack(used);
-        conditions.clear();
-        timestamp = BatchWriter.ASSIGNED;
-        ttlMillis = FAMILY_TTL;
-        durability = db.durability();
-        return violation;
-    }
-
-    private static void requireNoConflict(@Nullable String violation) {
-        if (violation != null) {
-            throw new ConflictException("the batch was not written: " + violation);
-        }
-    }
-
-    private Family own(Rows<?, ?, ?> family) {
+    private Batch add(Rows<?, ?, ?> family, Consumer<Scratch> operation) {
         if (Check.notNull(family, "the family").db != db) {
             throw new InvalidInputException("the family " + family + " belongs to another store");
         }
         family.family().checkUsable();
-        return family.family();
+        enter();
+        try {
+            operation.accept(scratch());
+            return this;
+        } finally {
+            inUse.setRelease(false);
+        }
+    }
+
+    private @Nullable String submit(@Nullable CompletableFuture<Void> done) {
+        enter();
+        try {
+            Scratch work = scratch();
+            String violation =
+                    db.store().committer().commit(work.batch, conditions, durability == Durability.SYNC, done);
+            if (violation == null) {
+                scratch = null;
+                db.scratches().putBack(work);
+                conditions.clear();
+                timestamp = BatchWriter.ASSIGNED;
+                ttlMillis = FAMILY_TTL;
+                durability = db.durability();
+            }
+            return violation;
+        } finally {
+            inUse.setRelease(false);
+        }
+    }
+
+    private void enter() {
+        if (!inUse.compareAndSet(false, true)) {
+            throw new InvalidInputException("the batch is in use, by another thread or by a call that led to this one");
+        }
     }
 
     private Scratch scratch() {
@@ -218,5 +245,11 @@ public final class Batch {
             scratch = db.scratches().take();
         }
         return scratch;
+    }
+
+    private static void requireNoConflict(@Nullable String violation) {
+        if (violation != null) {
+            throw new ConflictException("the batch was not written: " + violation);
+        }
     }
 }

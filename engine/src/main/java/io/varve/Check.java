@@ -3,6 +3,8 @@ package io.varve;
 import io.varve.core.internal.entry.Limits;
 import io.varve.engine.internal.type.Strings;
 import io.varve.error.InvalidInputException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,14 @@ final class Check {
         if (bytes > limit) {
             throw new InvalidInputException(what + " has " + bytes + " bytes, which is over the limit of " + limit);
         }
+    }
+
+    static Path directory(Path path, String what) {
+        if (!notNull(path, what).getFileSystem().equals(FileSystems.getDefault())) {
+            throw new InvalidInputException(
+                    what + " " + path.toUri() + " is not in the operating system's file system");
+        }
+        return path;
     }
 
     static String keyspaceName(String name) {

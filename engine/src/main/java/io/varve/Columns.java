@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows whose columns hold values: a {@link ColumnFamily}, or the subcolumns of one super column. Thread-safe. Each
- * write here is a {@link Batch} of one operation, with an assigned timestamp.
+ * write here is a {@link Batch} of one operation, with an assigned timestamp and, unless it takes one, the family's
+ * default TTL. So a cell or deletion that was explicitly stamped in the future hides it, even if a condition held.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the names

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a query's columns in constant memory, as they were when it was opened. It starts before the first, and
+ * Streams a query's columns as they were when it was opened, holding one column or super column at a time. It starts before the first, and
  * belongs to one thread. It keeps that moment's memtables and files alive, so close it.
  *
  * @param <R> the class of the row keys
@@ -25,9 +25,10 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     private boolean onColumn;
     private @Nullable RuntimeException failure;
 
+    /** Takes a pin of its own on the moment. */
     Cursor(Decoder<R, N, V> decoder, Moment moment, Leases leases, String description) {
         this.decoder = decoder;
-        lease = leases.open(this, description, () -> {
+        lease = leases.open(this, description, moment.view()::retain, () -> {
             decoder.scan.close();
             moment.close();
         });
@@ -86,7 +87,9 @@ public final class Cursor<R, N, V> implements AutoCloseable {
 
     /** Opaque bytes with which {@link Query#after} resumes the same query, even after a restart. */
     public byte[] position() {
-        return decoder.scan.positionAfter(current().entry()).encode();
+        return decoder.scan
+                .positionAfter(current().entry(), decoder.unitsInRow())
+                .encode();
     }
 
     /** Copies out the serialized row key, on the terms of {@link Buffers#get}, and returns its length. */

@@ -27,6 +27,8 @@ abstract class Decoder<R, N, V> {
 
     abstract boolean startsRow();
 
+    abstract long unitsInRow();
+
     abstract V value();
 
     abstract long timestampMicros();
@@ -75,6 +77,11 @@ abstract class Decoder<R, N, V> {
         @Override
         boolean startsRow() {
             return scan.startsRow();
+        }
+
+        @Override
+        long unitsInRow() {
+            return scan.unitsInRow();
         }
 
         @Override

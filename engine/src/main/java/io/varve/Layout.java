@@ -19,6 +19,9 @@ import io.varve.error.InvalidInputException;
 
 /** Turns a family's row keys and names into the engine's keys, and back. */
 final class Layout<R, N> {
+    private static final String COLUMN = "the column name";
+    private static final String SUPER_COLUMN = "the super column's name";
+
     private final Family family;
     private final Type<R> rowType;
     private final Type<N> nameType;
@@ -27,10 +30,14 @@ final class Layout<R, N> {
     /** Whether a name is a super column and a subcolumn together, each with a limit of its own. */
     private final boolean paired;
 
+    /** What errors call a name. */
+    private final String role;
+
     private final boolean tokenOrder;
     private final boolean versioned;
 
-    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, boolean paired) {
+    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, boolean paired, String role) {
+        this.role = role;
         this.family = family;
         this.rowType = rowType;
         this.nameType = nameType;
@@ -42,17 +49,17 @@ final class Layout<R, N> {
 
     static <R, N> Layout<R, N> of(Family family, Type<R> rowType, Type<N> nameType) {
         boolean paired = family.schema().shape() == Schema.Shape.SUPER;
-        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, paired);
+        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, paired, COLUMN);
     }
 
     /** The layout whose names are only the first part of this one's. */
     <S> Layout<R, S> superColumns(Type<S> superType) {
-        return new Layout<>(family, rowType, superType, namePrefix, false);
+        return new Layout<>(family, rowType, superType, namePrefix, false, SUPER_COLUMN);
     }
 
     /** The layout of the names that follow one of this one's. */
     <M> Layout<R, M> under(N superColumn, Type<M> subType, Scratch scratch) {
-        return new Layout<>(family, rowType, subType, name(superColumn, false, scratch), false);
+        return new Layout<>(family, rowType, subType, name(superColumn, false, scratch), false, COLUMN);
     }
 
     Family family() {
@@ -71,7 +78,7 @@ final class Layout<R, N> {
     Target column(R row, N name, Scratch scratch) {
         rowType.write(Check.notNull(row, "the row key"), false, scratch.serialized.clear());
         startColumn(scratch);
-        nameType.write(Check.notNull(name, "the column name"), false, scratch.serialized.clear());
+        nameType.write(Check.notNull(name, role), false, scratch.serialized.clear());
         return finishColumn(scratch);
     }
 
@@ -150,7 +157,7 @@ final class Layout<R, N> {
     }
 
     private byte[] name(N name, boolean bound, Scratch scratch) {
-        nameType.write(Check.notNull(name, "the column name"), bound, scratch.serialized.clear());
+        nameType.write(Check.notNull(name, role), bound, scratch.serialized.clear());
         ByteWriter key = scratch.target.key().clear();
         appendName(bound, scratch.serialized, key);
         return key.toArray();
@@ -167,13 +174,13 @@ final class Layout<R, N> {
     private void appendName(boolean bound, ByteWriter name, ByteWriter key) {
         key.put(namePrefix);
         if (!paired) {
-            append(nameType.encoding(), name.array(), 0, name.length(), bound, "the column name", key);
+            append(nameType.encoding(), name.array(), 0, name.length(), bound, role, key);
             return;
         }
         var pair = (Composite) nameType.encoding();
         for (int part = 0, at = 0; at < name.length(); part++) {
             int length = Composite.partLength(name.array(), at);
-            String what = part == 0 ? "the super column's name" : "the column name";
+            String what = part == 0 ? SUPER_COLUMN : COLUMN;
             append(pair.parts().get(part), name.array(), at + Integer.BYTES, length, bound, what, key);
             at += Integer.BYTES + length;
         }

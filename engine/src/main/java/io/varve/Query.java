@@ -1,6 +1,6 @@
 package io.varve;
 
-import io.varve.core.internal.entry.KeyRange;
+import io.varve.engine.internal.read.Part;
 import io.varve.engine.internal.read.Position;
 import io.varve.engine.internal.read.Scan;
 import io.varve.engine.internal.read.Selection;
@@ -103,9 +103,21 @@ public final class Query<R, N, V> {
                 source, selection, Check.notNull(moment, "the snapshot").of(source.db));
     }
 
-    /** Only what follows a {@link Cursor#position} of this query. Limits count afresh from there. */
+    /**
+     * Only what follows a {@link #position} of this query, or of a cursor on it. One taken in a part of a {@link #split}
+     * resumes just that part. {@link #limitPerRow} goes on counting; the other limits count afresh.
+     */
     public Query<R, N, V> after(byte[] position) {
-        return with(copy -> copy.after = Position.decode(Check.notNull(position, "the position")));
+        Position decoded = Position.decode(Check.notNull(position, "the position"));
+        return with(copy -> {
+            copy.after = decoded;
+            copy.part = decoded.part();
+        });
+    }
+
+    /** Opaque bytes for where this query starts. Save those of a split's parts: splitting again may cut elsewhere. */
+    public byte[] position() {
+        return Position.startOf(selection, source.family().id()).encode();
     }
 
     /**
@@ -119,8 +131,8 @@ public final class Query<R, N, V> {
         }
         List<Query<R, N, V>> queries = new ArrayList<>();
         try (Moment moment = pin()) {
-            for (List<KeyRange> rows : Splitter.split(moment, selection.rows, parts)) {
-                queries.add(with(copy -> copy.rows = rows));
+            for (Part part : Splitter.split(moment, selection, parts)) {
+                queries.add(with(copy -> copy.part = part));
             }
         }
         if (selection.rowsReversed) {
@@ -174,14 +186,11 @@ public final class Query<R, N, V> {
     /** The caller must close it. */
     public Cursor<R, N, V> cursor() {
         Moment moment = pin();
-        Decoder<R, N, V> decoder;
         try {
-            decoder = source.decoder(scan(moment));
-        } catch (RuntimeException | Error e) {
+            return new Cursor<>(source.decoder(scan(moment)), moment, store().leases(), "a cursor on " + source);
+        } finally {
             moment.close();
-            throw e;
         }
-        return new Cursor<>(decoder, moment, store().leases(), "a cursor on " + source);
     }
 
     private <T> T read(Function<Decoder<R, N, V>, T> reader) {

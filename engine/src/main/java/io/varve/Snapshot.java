@@ -18,8 +18,10 @@ public final class Snapshot implements AutoCloseable {
 
     Snapshot(Varve db) {
         this.db = db;
-        cut = db.store().pins().cut();
-        lease = db.store().leases().open(this, "a snapshot of " + db, cut::close);
+        try (Cut taken = db.store().pins().cut()) {
+            cut = taken;
+            lease = db.store().leases().open(this, "a snapshot of " + db, taken::retain, taken::close);
+        }
     }
 
     /** Cursors that were opened on it stay valid. A second call does nothing. */

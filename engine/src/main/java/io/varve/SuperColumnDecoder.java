@@ -12,6 +12,7 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     private final Type<V> valueType;
     private final List<Entry> cells = new ArrayList<>();
     private boolean startsRow;
+    private long unitsInRow;
     /** The scan is one cell ahead, as only the next super column shows where one ends. */
     private boolean ahead;
 
@@ -28,6 +29,7 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
             return false;
         }
         startsRow = scan.startsRow();
+        unitsInRow = scan.unitsInRow();
         do {
             cells.add(new EntryCopy().copy(scan.entry()));
             ahead = scan.next();
@@ -43,6 +45,11 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     @Override
     boolean startsRow() {
         return startsRow;
+    }
+
+    @Override
+    long unitsInRow() {
+        return unitsInRow;
     }
 
     @Override

@@ -31,7 +31,6 @@ public final class SuperColumnFamily<R, S, N, V> extends Rows<R, S, List<Column<
 
     /** One super column in every row, as if it were a family. Deleting a "row" there deletes just that super column. */
     public Columns<R, N, V> subcolumns(S superColumn) {
-        Check.notNull(superColumn, "the super column's name");
         return new Columns<>(db, withScratch(scratch -> layout.under(superColumn, nameType, scratch)), flat.valueType);
     }
 

@@ -138,7 +138,10 @@ public final class Type<T> {
         try {
             codec.write(value, bound, out);
         } catch (ClassCastException e) { // Generics cannot check a tuple's parts.
-            throw new InvalidInputException("a " + value.getClass().getName() + " is not a value of the type " + this);
+            var refusal = new InvalidInputException(
+                    "a " + value.getClass().getName() + " is not a value of the type " + this);
+            refusal.initCause(e);
+            throw refusal;
         }
     }
 

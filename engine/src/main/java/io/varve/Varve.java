@@ -54,7 +54,7 @@ public final class Varve implements AutoCloseable {
      * @throws UnsupportedFormatException if a newer Varve wrote it
      */
     public static Varve open(Path directory, Options options) {
-        Check.notNull(directory, "the directory");
+        Check.directory(directory, "the directory");
         Store store = withPool(
                 options, pool -> Store.open(directory, options.access(), pool, options.clock, options.onFailure));
         var db = new Varve(store, options.durability);
@@ -131,7 +131,7 @@ public final class Varve implements AutoCloseable {
      * hard-linked, or copied to another file system. To restore it, open it.
      */
     public void checkpoint(Path directory) {
-        Checkpoint.write(store, Check.notNull(directory, "the directory"));
+        Checkpoint.write(store, Check.directory(directory, "the directory"));
     }
 
     public Metrics metrics() {
@@ -155,13 +155,13 @@ public final class Varve implements AutoCloseable {
     }
 
     static List<Damage> verify(Path directory, Options options) {
-        Check.notNull(directory, "the directory");
+        Check.directory(directory, "the directory");
         return DamageReport.of(withPool(options, pool -> Survey.verify(new StoreDirectory(pool.disk(), directory))));
     }
 
     static List<Damage> salvage(Path damaged, Path target, Options options) {
-        Check.notNull(damaged, "the damaged directory");
-        Check.notNull(target, "the target directory");
+        Check.directory(damaged, "the damaged directory");
+        Check.directory(target, "the target directory");
         return DamageReport.of(withPool(options, pool -> Salvage.run(pool, damaged, target)));
     }
 

@@ -100,6 +100,11 @@ public final class ModelCursor implements EntryCursor {
         return entry;
     }
 
+    @Override
+    public long maxTimestamp() {
+        return writes.stream().mapToLong(Write::timestamp).max().orElse(Long.MIN_VALUE);
+    }
+
     private Deletion deletionAt(String key) {
         var deletion = new Deletion();
         writes.stream()

@@ -58,7 +58,7 @@ public final class Memtable extends RefCounted {
     /** A cursor that has yet to seek. It includes the cells that its own deletions cover. */
     public EntryCursor cursor(long sequence) {
         requireLive();
-        return new MemtableCursor(cells.cursor(sequence), deletions, sequence);
+        return new MemtableCursor(cells.cursor(sequence), deletions, sequence, maxTimestamp());
     }
 
     /** The sum of all allocations. Freeing does not change it. */

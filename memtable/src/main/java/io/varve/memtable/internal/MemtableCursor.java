@@ -10,6 +10,7 @@ final class MemtableCursor implements EntryCursor {
     private final CellCursor cells;
     private final RangeDeletions deletions;
     private final long sequence;
+    private final long maxTimestamp;
     /** Made when first needed: most memtables hold no range deletion. */
     private @Nullable BoundaryCursor boundaries;
 
@@ -19,7 +20,8 @@ final class MemtableCursor implements EntryCursor {
     private boolean cellUsed;
     private boolean boundaryUsed;
 
-    MemtableCursor(CellCursor cells, RangeDeletions deletions, long sequence) {
+    MemtableCursor(CellCursor cells, RangeDeletions deletions, long sequence, long maxTimestamp) {
+        this.maxTimestamp = maxTimestamp;
         this.cells = cells;
         this.deletions = deletions;
         this.sequence = sequence;
@@ -37,6 +39,11 @@ final class MemtableCursor implements EntryCursor {
         }
         cellUsed = true;
         boundaryUsed = true;
+    }
+
+    @Override
+    public long maxTimestamp() {
+        return maxTimestamp;
     }
 
     @Override

@@ -57,6 +57,11 @@ final class RunCursor implements EntryCursor {
         return Objects.requireNonNull(blocks, "there is no current entry").entry();
     }
 
+    @Override
+    public long maxTimestamp() {
+        return run.maxTimestamp();
+    }
+
     private boolean openNextPiece() {
         while (nextPiece >= 0 && nextPiece < pieces.size()) {
             Piece piece = pieces.get(nextPiece);

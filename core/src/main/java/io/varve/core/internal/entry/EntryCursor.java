@@ -18,4 +18,9 @@ public interface EntryCursor {
 
     /** The current entry, borrowed until the next call of {@link #next} or {@link #seek}. */
     Entry entry();
+
+    /** No cell or deletion in any of its streams is newer. */
+    default long maxTimestamp() {
+        return Long.MAX_VALUE;
+    }
 }

@@ -1,6 +1,8 @@
 package io.varve.core.internal.entry;
 
 import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -11,6 +13,8 @@ import java.util.List;
  * them supplies most entries, so a step usually costs one comparison, which also reveals a tie.
  */
 public final class MergeCursor implements EntryCursor {
+    private static final int COVERED_BEFORE_LEAP = 16;
+
     private static final class Source {
         final EntryCursor cursor;
         final Deletion inForce = new Deletion();
@@ -28,6 +32,7 @@ public final class MergeCursor implements EntryCursor {
     /** How many sources at the head of the queue are on an entry that has been used. */
     private int used;
 
+    private KeyRange range = KeyRange.ALL;
     private boolean reversed;
     private final Deletion inForce = new Deletion();
     private final Deletion nextInForce = new Deletion();
@@ -45,7 +50,8 @@ public final class MergeCursor implements EntryCursor {
     }
 
     @Override
-    public void seek(KeyRange range, boolean newReversed) {
+    public void seek(KeyRange newRange, boolean newReversed) {
+        range = newRange;
         reversed = newReversed;
         inForce.clear();
         for (int i = 0; i < sources.length; i++) {
@@ -85,10 +91,31 @@ public final class MergeCursor implements EntryCursor {
             }
         }
         if (inForce.covers(current.timestamp())) {
-            coveredCells++;
+            if (++coveredCells % COVERED_BEFORE_LEAP == 0) {
+                leap(queue[0]);
+            }
             return false;
         }
         return true;
+    }
+
+    /**
+     * Moves a source that is wholly older than the deletion in force up to the next entry of the deletion's own source.
+     * The deletion lasts at least that far, so a large deleted range costs a seek and not a scan.
+     */
+    private void leap(Source covered) {
+        if (covered.cursor.maxTimestamp() >= inForce.timestamp()) {
+            return;
+        }
+        for (int i = queued - 1; i >= used; i--) {
+            if (queue[i].inForce.sameAs(inForce)) {
+                byte[] key = Arrays.copyOf(queue[i].entry.key(), queue[i].entry.keyLength());
+                covered.cursor.seek(
+                        range.intersect(reversed ? KeyRange.of(Bytes.EMPTY, key) : KeyRange.of(key, null)), reversed);
+                covered.inForce.clear();
+                return;
+            }
+        }
     }
 
     private boolean takeBoundaries() {

@@ -62,6 +62,7 @@ public record StoreDirectory(Disk disk, Path root) {
         return disk.list(root).stream()
                 .map(FAMILY::matcher)
                 .filter(Matcher::matches)
+                .filter(name -> disk.isDirectory(root.resolve(name.group())))
                 .map(name -> Integer.valueOf(name.group(1)))
                 .sorted()
                 .toList();
@@ -82,7 +83,8 @@ public record StoreDirectory(Disk disk, Path root) {
         List<String> names = disk.list(root).stream()
                 .filter(name -> !HARMLESS.contains(name))
                 .toList();
-        if (!familyFolders().isEmpty() || (names.contains(MANIFEST) && isOwnManifest())) {
+        if ((names.contains(MANIFEST) && isOwnManifest())
+                || familyFolders().stream().anyMatch(this::isOwnFolder)) {
             return true;
         }
         if (!names.isEmpty()) {
@@ -176,6 +178,10 @@ public record StoreDirectory(Disk disk, Path root) {
     private boolean isOwnManifest() {
         return !disk.isDirectory(manifest())
                 && (disk.exists(root.resolve("LOCK.jvm")) || ManifestFormat.hasMagic(load(manifest())));
+    }
+
+    private boolean isOwnFolder(int family) {
+        return disk.exists(schema(family)) || !tables(family).ids().isEmpty();
     }
 
     private byte[] load(Path file) {

@@ -36,7 +36,7 @@ final class Route {
                 && selection.rowsReversed == selection.unitsReversed
                 && selection.limitPerRow == Long.MAX_VALUE
                 && units == null;
-        List<KeyRange> ordered = selection.rows;
+        List<KeyRange> ordered = selection.part.of(selection.rows);
         if (selection.rowsReversed && ordered.size() > 1) {
             ordered = new ArrayList<>(ordered);
             Collections.reverse(ordered);

@@ -10,6 +10,7 @@ import io.varve.core.internal.entry.VersionSlots;
 import io.varve.engine.internal.store.Context;
 import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
+import io.varve.error.InvalidInputException;
 import io.varve.sstable.internal.ReadCounts;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
@@ -20,6 +21,7 @@ public final class Scan implements AutoCloseable {
     private static final int CHECK_OPEN_MASK = 0xfff;
 
     private final Context context;
+    private final int familyId;
     private final Selection selection;
     private final long nowMillis;
     private final int keptVersions;
@@ -45,7 +47,11 @@ public final class Scan implements AutoCloseable {
     private long deadEntries;
 
     public Scan(Context context, Family family, Moment moment, Selection selection) {
+        if (selection.after != null && selection.after.query() != selection.fingerprint(family.id())) {
+            throw new InvalidInputException("the position came from a query of another family, direction or rows");
+        }
         this.context = context;
+        familyId = family.id();
         this.selection = selection;
         nowMillis = moment.nowMillis();
         keptVersions = family.schema().settings().versions();
@@ -84,11 +90,18 @@ public final class Scan implements AutoCloseable {
         return startsRow;
     }
 
+    /** How many units of the current row have been returned, the current one included. */
+    public long unitsInRow() {
+        return unitsInRow;
+    }
+
     /** The position just after an entry of this scan, or after its whole super column. */
-    public Position positionAfter(Entry entry) {
+    public Position positionAfter(Entry entry, long unitsInItsRow) {
         byte[] unit = Arrays.copyOf(entry.key(), unitLength(entry));
         boolean midUnit = slots != null && superColumnLength == null && selection.versions > 1;
-        return new Position(unit, entry.rowLength(), midUnit ? entry.timestamp() : Position.WHOLE_UNIT);
+        long timestamp = midUnit ? entry.timestamp() : Position.WHOLE_UNIT;
+        return new Position(
+                selection.fingerprint(familyId), selection.part, unit, entry.rowLength(), timestamp, unitsInItsRow);
     }
 
     @Override
@@ -151,13 +164,15 @@ public final class Scan implements AutoCloseable {
                 finished = true;
                 return false;
             }
-            if (!startsRow && unitsInRow == selection.limitPerRow) {
+            Position after = selection.after;
+            long earlier = !startsRow ? unitsInRow : after == null ? 0 : after.unitsBefore(entry, unitLength(entry));
+            if (earlier >= selection.limitPerRow) {
                 stopAtLimit();
                 return false;
             }
             units++;
             rows += startsRow ? 1 : 0;
-            unitsInRow = startsRow ? 1 : unitsInRow + 1;
+            unitsInRow = earlier + 1;
             if (startsRow || hasWideUnits()) {
                 last.clear().put(entry.key(), 0, length);
                 lastRowLength = entry.rowLength();
@@ -172,8 +187,12 @@ public final class Scan implements AutoCloseable {
     }
 
     private int unitLength(Entry entry) {
-        return superColumnLength != null
-                ? superColumnLength.applyAsInt(entry)
-                : Keys.columnLength(entry, slots != null);
+        if (superColumnLength == null) {
+            return Keys.columnLength(entry, slots != null);
+        }
+        int known = last.length();
+        boolean inLastUnit =
+                known > 0 && known <= entry.keyLength() && Bytes.equal(last.array(), known, entry.key(), known);
+        return inLastUnit ? known : superColumnLength.applyAsInt(entry);
     }
 }

@@ -21,6 +21,8 @@ public final class Selection {
 
     /** Disjoint, in the order of an ascending read. Each is one row or a range of whole rows. */
     public List<KeyRange> rows;
+    /** Which stretch of them is read. */
+    public Part part = Part.WHOLE;
     /** Disjoint and ascending. */
     public List<KeyRange> names = ALL_NAMES;
     /** The length of the key prefix that is an entry's super column, if those are the units. */
@@ -46,6 +48,7 @@ public final class Selection {
 
     public Selection copy() {
         var copy = new Selection(rows);
+        copy.part = part;
         copy.names = names;
         copy.superColumnLength = superColumnLength;
         copy.rowsReversed = rowsReversed;
@@ -58,6 +61,17 @@ public final class Selection {
         copy.maxTimestamp = maxTimestamp;
         copy.after = after;
         return copy;
+    }
+
+    /** A hash of all that gives a position its meaning. */
+    long fingerprint(int family) {
+        ByteWriter out = new ByteWriter().putInt(family);
+        out.putByte((rowsReversed ? 1 : 0) | (unitsReversed ? 2 : 0) | (superColumnLength != null ? 4 : 0));
+        if (!part.isWhole()) {
+            rows.forEach(
+                    range -> out.putSized(range.from()).putSized(Objects.requireNonNullElse(range.to(), Bytes.EMPTY)));
+        }
+        return Bytes.hash(out.array(), 0, out.length());
     }
 
     /** The range of names that start with {@code key[rowLength, length)}. */

@@ -3,6 +3,7 @@ package io.varve.engine.internal.read;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
+import io.varve.engine.internal.read.Part.Edge;
 import io.varve.engine.internal.store.Moment;
 import io.varve.engine.internal.store.WriteBuffer;
 import io.varve.sstable.internal.Piece;
@@ -17,30 +18,23 @@ import java.util.List;
 public final class Splitter {
     private static final int SAMPLES = 4096;
 
-    /** A row, and which of the ranges it lies in. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Sample(int range, byte[] row) implements Comparable<Sample> {
-        @Override
-        public int compareTo(Sample other) {
-            return range != other.range ? Integer.compare(range, other.range) : Arrays.compareUnsigned(row, other.row);
-        }
-    }
-
     private final List<KeyRange> ranges;
-    private final List<Sample> samples = new ArrayList<>();
+    private final Part whole;
+    private final List<Edge> samples = new ArrayList<>();
     private final long spacingBytes;
     private long bytesSinceSample;
 
-    private Splitter(Moment moment, List<KeyRange> ranges) {
-        this.ranges = ranges;
+    private Splitter(Moment moment, Selection selection) {
+        ranges = selection.rows;
+        whole = selection.part;
         long bytes = moment.view().runs().stream().mapToLong(Run::sizeBytes).sum()
                 + moment.view().buffers().stream().mapToLong(WriteBuffer::bytes).sum();
         spacingBytes = Math.max(1, bytes / SAMPLES);
     }
 
-    /** At most {@code parts} lists of ranges, which together are the given ones, in their order. */
-    public static List<List<KeyRange>> split(Moment moment, List<KeyRange> ranges, int parts) {
-        var splitter = new Splitter(moment, ranges);
+    /** At most this many parts, ascending, which together are the selection's own. */
+    public static List<Part> split(Moment moment, Selection selection, int parts) {
+        var splitter = new Splitter(moment, selection);
         for (Run run : moment.view().runs()) {
             run.pieces().stream().map(Piece::table).forEach(splitter::sample);
         }
@@ -83,34 +77,25 @@ public final class Splitter {
             KeyRange range = ranges.get(i);
             if (!range.startsAfter(entry.key(), entry.keyLength())
                     && !range.endsAtOrBefore(entry.key(), entry.keyLength())) {
-                samples.addAll(
-                        Collections.nCopies(times, new Sample(i, Arrays.copyOf(entry.key(), entry.rowLength()))));
+                var edge = new Edge(i, Arrays.copyOf(entry.key(), entry.rowLength()));
+                samples.addAll(Collections.nCopies(whole.contains(edge) ? times : 0, edge));
                 return;
             }
         }
     }
 
-    private List<List<KeyRange>> cut(int parts) {
-        List<List<KeyRange>> result = new ArrayList<>();
-        var from = new Sample(0, new byte[0]);
+    private List<Part> cut(int parts) {
+        List<Part> result = new ArrayList<>();
+        Edge from = whole.from();
         int count = Math.min(parts, samples.size());
         for (int part = 1; part < count; part++) {
-            Sample to = samples.get((int) ((long) part * samples.size() / count));
+            Edge to = samples.get((int) ((long) part * samples.size() / count));
             if (to.compareTo(from) > 0 && to.compareTo(samples.get(0)) > 0) {
-                result.add(between(from, to));
+                result.add(new Part(from, to));
                 from = to;
             }
         }
-        result.add(between(from, new Sample(ranges.size(), new byte[0])));
+        result.add(new Part(from, whole.to()));
         return result;
-    }
-
-    private List<KeyRange> between(Sample from, Sample to) {
-        List<KeyRange> part = new ArrayList<>();
-        for (int i = from.range(); i <= to.range() && i < ranges.size(); i++) {
-            byte[] low = i == from.range() ? from.row() : new byte[0];
-            part.add(ranges.get(i).intersect(KeyRange.of(low, i == to.range() ? to.row() : null)));
-        }
-        return part;
     }
 }

@@ -10,6 +10,11 @@ import java.util.Map;
  * @param manifest for its schema and marks. Its runs may be newer than the views'.
  */
 public record Cut(Map<Integer, View> views, long sequence, long nowMillis, Manifest manifest) implements AutoCloseable {
+    /** Pins every view once more, for one more {@link #close}. */
+    public void retain() {
+        views.values().forEach(View::retain);
+    }
+
     @Override
     public void close() {
         views.values().forEach(View::release);

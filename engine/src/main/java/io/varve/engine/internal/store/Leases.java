@@ -55,10 +55,13 @@ public final class Leases {
         this.health = health;
     }
 
-    /** Takes over pins that {@code release} gives back. It must not refer to the holder. */
-    public Lease open(Object holder, String description, Runnable release) {
+    /** Takes pins, once nothing is left that could fail. {@code release} must not refer to the holder. */
+    public Lease open(Object holder, String description, Runnable retain, Runnable release) {
         var lease = new Lease(holder, description, release);
-        open.add(lease);
+        synchronized (lease) {
+            open.add(lease);
+            retain.run();
+        }
         if (health.isClosed()) { // Closing may have passed it by.
             lease.close();
         }

@@ -33,7 +33,7 @@ public enum Scalar implements Encoding {
             case BOOLEAN -> length == 1 && (in[offset] & 0xfe) == 0;
             case INT -> length == 4;
             case LONG, DOUBLE -> length == 8;
-            case INSTANT -> length == 8 || (length == 12 && isInstant(getLong(in, offset), getInt(in, offset + 8)));
+            case INSTANT -> length == 8 || (length == 12 && isLongInstant(getLong(in, offset), getInt(in, offset + 8)));
             case UUID, LEXICAL_UUID -> length == 16;
             case TIME_UUID -> length == 16 && Uuids.version(getLong(in, offset)) == 1;
         };
@@ -103,7 +103,7 @@ public enum Scalar implements Encoding {
     }
 
     public static void putInstant(long seconds, int nanos, ByteWriter out) {
-        if (nanos % NANOS_PER_MILLI == 0 && Math.abs(seconds) < Long.MAX_VALUE / 1000) {
+        if (isWholeMillis(seconds, nanos)) {
             out.putLongBigEndian(seconds * 1000 + nanos / NANOS_PER_MILLI);
         } else {
             out.putLongBigEndian(seconds).putIntBigEndian(nanos);
@@ -115,8 +115,14 @@ public enum Scalar implements Encoding {
         return length == 8 ? Instant.ofEpochMilli(first) : Instant.ofEpochSecond(first, getInt(in, offset + 8));
     }
 
-    private static boolean isInstant(long seconds, int nanos) {
-        return seconds >= Instant.MIN.getEpochSecond()
+    private static boolean isWholeMillis(long seconds, int nanos) {
+        return nanos % NANOS_PER_MILLI == 0 && Math.abs(seconds) < Long.MAX_VALUE / 1000;
+    }
+
+    /** An instant has one serialized form, or it would have two tokens. */
+    private static boolean isLongInstant(long seconds, int nanos) {
+        return !isWholeMillis(seconds, nanos)
+                && seconds >= Instant.MIN.getEpochSecond()
                 && seconds <= Instant.MAX.getEpochSecond()
                 && nanos >= 0
                 && nanos < 1000 * NANOS_PER_MILLI;

@@ -1,0 +1,23 @@
+package io.varve.model;
+
+/** What the histories must have met with, if they are to have tested anything. */
+enum Event {
+    PURGE,
+    REFUSED_PURGE,
+    ROW_CUT_ACROSS_FILES,
+    TIE,
+    TIE_WITH_ASSIGNED_TIMESTAMP,
+    CONFLICT,
+    CONDITIONS_HELD,
+    /** A write too late for a grace period, or an expiry under a clock since set back, left the engine a choice. */
+    EXCEPTION_APPLIED,
+    KILL,
+    RESTORE,
+    TRUNCATE,
+    DROP,
+    STALE_CURSOR,
+    STALE_SNAPSHOT,
+    RESUMED_AMONG_VERSIONS,
+    RESUMED_LATER,
+    SPLIT
+}

@@ -1,0 +1,128 @@
+package io.varve.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.FamilyOptions;
+import io.varve.Metrics;
+import io.varve.Options;
+import io.varve.Seams;
+import io.varve.Varve;
+import io.varve.engine.internal.store.Sizes;
+import io.varve.model.FamilyModel.Cell;
+import io.varve.testkit.SimulatedDisk;
+import io.varve.testkit.SimulatedScheduler;
+import io.varve.testkit.TestClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A store on a simulated disk and scheduler, side by side with its model. */
+final class Rig {
+    final TestClock clock = new TestClock();
+    final Stamps stamps = new Stamps();
+    final List<String> trace = new ArrayList<>();
+    final Map<Shape, FamilyModel> models = new EnumMap<>(Shape.class);
+    final Map<Shape, Shape.Handle> handles = new EnumMap<>(Shape.class);
+    final Consumer<Event> events;
+    SimulatedDisk disk = new SimulatedDisk();
+    SimulatedScheduler scheduler;
+    Varve db;
+    Path directory = Path.of("/store");
+    /** The highest time since the store was opened. */
+    long nowMillis;
+
+    private final Sizes sizes;
+
+    Rig(Sizes sizes, Consumer<Event> events) {
+        this.sizes = sizes;
+        this.events = events;
+    }
+
+    /** Opens the store, and compares all of it with the model. */
+    void open(Random random) {
+        scheduler = new SimulatedScheduler(random.nextLong());
+        db = Seams.open(directory, Options.defaults().clock(clock), disk, scheduler, sizes);
+        nowMillis = clock.millis();
+        models.keySet().forEach(this::openFamily);
+    }
+
+    /** Opening is refused unless the stored options are the model's. */
+    void openFamily(Shape shape) {
+        handles.put(shape, shape.open(db.keyspace("keyspace" + shape.ordinal() % 2), options(shape)));
+        observe(shape);
+    }
+
+    FamilyOptions options(Shape shape) {
+        FamilyModel model = models.get(shape);
+        return FamilyOptions.defaults()
+                .rowOrder(shape.rowOrder)
+                .versions(shape.versions)
+                .gcGrace(Duration.ofMillis(model.graceMillis))
+                .defaultTtl(Duration.ofMillis(model.defaultTtlMillis))
+                .compactionThresholds(2 + (int) model.graceMillis % 3, 4);
+    }
+
+    void close() {
+        Metrics metrics = db.metrics();
+        note(Event.PURGE, metrics.purges() > 0);
+        note(Event.REFUSED_PURGE, metrics.purgesRefused() > 0);
+        db.close();
+        assertThat(metrics.backgroundFailures()).as("background failures").isZero();
+        assertThat(metrics.pinnedMemtableBytes()).as("pinned memtables").isZero();
+        assertThat(disk.openHandles()).as("open files").isZero();
+    }
+
+    Shape anyShape(Random random) {
+        return pick(random, List.copyOf(models.keySet()));
+    }
+
+    List<Cell> cells(Shape shape) {
+        return models.get(shape).cells(nowMillis);
+    }
+
+    void observe(Shape shape) {
+        Shape.numbers(Shape.ROWS).forEach(row -> observe(shape, row));
+    }
+
+    /** Reads every version in a row. Each column must be in one of the states that the model allows. */
+    void observe(Shape shape, int row) {
+        List<Item> items = readRow(handles.get(shape).lenses().get(0), row);
+        items.forEach(item -> stamps.learn((String) item.value(), item.micros()));
+        FamilyModel model = models.get(shape);
+        for (int column : Shape.numbers(shape.columns())) {
+            List<Item> seen =
+                    items.stream().filter(item -> item.unit() == column).toList();
+            Function<ColumnState, List<Item>> reading = state -> state.live(nowMillis).stream()
+                    .map(write -> Item.cell(row, column, write, stamps))
+                    .toList();
+            Set<ColumnState> allowed = model.states(row, column);
+            model.retain(row, column, state -> reading.apply(state).equals(seen));
+            if (model.states(row, column).isEmpty()) {
+                throw new AssertionError("%s %d/%d reads %s at %d, but must be one of %s"
+                        .formatted(shape, row, column, seen, nowMillis, allowed));
+            }
+            note(Event.EXCEPTION_APPLIED, model.states(row, column).size() < allowed.size());
+        }
+    }
+
+    void note(Event event, boolean happened) {
+        if (happened) {
+            events.accept(event);
+        }
+    }
+
+    static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static <N> List<Item> readRow(Lens<N> lens, int row) {
+        return lens.byRow(lens.rows().row(row).versions(Integer.MAX_VALUE));
+    }
+}
