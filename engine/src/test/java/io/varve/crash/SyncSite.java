@@ -17,10 +17,10 @@ enum SyncSite {
     LOG_DIRECTORY(SYNC_DIRECTORY, "SegmentFiles.make"),
     TABLE(SYNC_FILE, "TableOutput.sync"),
     TABLE_DIRECTORY(SYNC_DIRECTORY, "TableFolder.write"),
-    MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.write Ledger"),
-    MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.write Ledger"),
-    FIRST_MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.write Store.open"),
-    FIRST_MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.write Store.open"),
+    MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.stage Ledger"),
+    MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.publish Ledger"),
+    FIRST_MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.stage StoreDirectory.write Store.open"),
+    FIRST_MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.publish StoreDirectory.write Store.open"),
     SCHEMA(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.writeSchema"),
     SCHEMA_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.writeSchema"),
     FAMILY_FOLDER(SYNC_DIRECTORY, "StoreDirectory.createFamily SchemaChanges"),
@@ -31,8 +31,8 @@ enum SyncSite {
     CHECKPOINT_FAMILY_FOLDER(SYNC_DIRECTORY, "StoreDirectory.createFamily StoreBuilder"),
     CHECKPOINT_COPY(SYNC_FILE, "StoreBuilder.link"),
     CHECKPOINT_LINKS(SYNC_DIRECTORY, "StoreBuilder.link"),
-    CHECKPOINT_MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.write StoreBuilder"),
-    CHECKPOINT_MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.write StoreBuilder");
+    CHECKPOINT_MANIFEST(SYNC_FILE, "StoreDirectory.writeSynced StoreDirectory.stage StoreDirectory.write StoreBuilder"),
+    CHECKPOINT_MANIFEST_DIRECTORY(SYNC_DIRECTORY, "StoreDirectory.publish StoreDirectory.write StoreBuilder");
 
     private final Verb verb;
     private final String innermostFrames;
@@ -59,7 +59,7 @@ enum SyncSite {
     private static String stack() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.filter(frame -> isEngine(frame.getClassName()))
-                        .limit(3)
+                        .limit(4)
                         .map(frame -> simpleName(frame.getClassName()) + "." + frame.getMethodName())
                         .collect(Collectors.joining(" ")));
     }

@@ -131,7 +131,9 @@ final class Readers {
                             !rest.isEmpty()
                                     && rest.get(0).row() == item.row()
                                     && rest.get(0).unit() == item.unit());
-                    bookmarks.add(new Bookmark(read, cursor.position(), expected.subList(0, i + 1)));
+                    if (frozen == null || frozen.handles.get(read.shape).equals(rig.handles.get(read.shape))) {
+                        bookmarks.add(new Bookmark(read, cursor.position(), expected.subList(0, i + 1)));
+                    }
                 }
             }
             step(lens, cursor, expected, expected.size());

@@ -1,8 +1,12 @@
 package io.varve.compaction.internal;
 
+import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.TableFolder;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -18,6 +22,9 @@ public final class Compactor {
     private final Step.Tools tools;
     private final LongSupplier runIds;
     private final JobQueue jobs = new JobQueue();
+    /** Runs with these files are left out of all but major compactions, so that damage does not stop their tier. */
+    private final Set<Path> damaged = new HashSet<>();
+
     private @Nullable Job major;
     private @Nullable Lull lull;
 
@@ -64,6 +71,10 @@ public final class Compactor {
             return false;
         } catch (CancellableCursor.Cancelled e) {
             return false;
+        } catch (CorruptFileException e) {
+            damaged.add(e.file());
+            situation.runs().stream().filter(this::isDamaged).forEach(jobs::removeOwnerOf);
+            throw e;
         }
     }
 
@@ -91,7 +102,7 @@ public final class Compactor {
     private boolean stepJob(Situation situation, Deadlines deadlines, Consumer<RunEdit> commit) {
         startDueTiers(situation);
         if (jobs.isEmpty()) {
-            List<Run> wasteful = Reclaim.choose(situation, deadlines, tools.cancelled());
+            List<Run> wasteful = Reclaim.choose(freeRuns(situation), situation, deadlines, tools.cancelled());
             if (wasteful.isEmpty()) {
                 return false;
             }
@@ -106,13 +117,22 @@ public final class Compactor {
 
     /** A tier has one job at a time. When merging lags, the next job then takes more runs, and writes less for each. */
     private void startDueTiers(Situation situation) {
-        List<Run> free =
-                situation.runs().stream().filter(run -> !jobs.owns(run)).toList();
-        for (List<Run> group : SizeTiers.due(free, Run::liveBytes, situation.rules())) {
+        for (List<Run> group : SizeTiers.due(freeRuns(situation), Run::liveBytes, situation.rules())) {
             if (!jobs.isMergingTierOf(Job.largestBytes(group))) {
                 start(group);
             }
         }
+    }
+
+    private List<Run> freeRuns(Situation situation) {
+        return situation.runs().stream()
+                .filter(run -> !jobs.owns(run) && !isDamaged(run))
+                .toList();
+    }
+
+    private boolean isDamaged(Run run) {
+        return run.pieces().stream()
+                .anyMatch(piece -> damaged.contains(piece.table().file()));
     }
 
     private Job start(List<Run> inputs) {

@@ -36,6 +36,10 @@ final class JobQueue {
         queue.removeIf(waiting -> waiting.job.equals(job));
     }
 
+    void removeOwnerOf(Run run) {
+        queue.removeIf(waiting -> waiting.job.owns(run));
+    }
+
     void clear() {
         queue.clear();
     }
@@ -61,7 +65,7 @@ final class JobQueue {
         queue.removeIf(waiting -> waiting.job.inputsIn(runs).isEmpty());
     }
 
-    /** The job to step next. The turn counts even if the step fails, so a damaged run does not stop other jobs. */
+    /** The job to step next. The turn counts even if the step fails, so one that keeps failing stops no other. */
     Job takeTurn(List<Run> runs) {
         Waiting next = queue.stream()
                 .filter(waiting -> waiting.impatience() >= PATIENCE)

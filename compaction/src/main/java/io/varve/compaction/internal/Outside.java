@@ -3,6 +3,7 @@ package io.varve.compaction.internal;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.Keys;
+import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Run;
 import java.util.List;
 
@@ -48,11 +49,15 @@ final class Outside {
             return true;
         }
         long rowHash = Keys.rowHash(from, rowLength);
-        for (Run run : runs) {
-            if (run.minTimestamp() <= timestamp
-                    && run.minTimestampIn(from, fromLength, to, toLength, rowHash) <= timestamp) {
-                return true;
+        try {
+            for (Run run : runs) {
+                if (run.minTimestamp() <= timestamp
+                        && run.minTimestampIn(from, fromLength, to, toLength, rowHash) <= timestamp) {
+                    return true;
+                }
             }
+        } catch (CorruptFileException e) { // Reads report a damaged filter. It must not stop merges of other runs.
+            return true;
         }
         return false;
     }

@@ -13,18 +13,19 @@ final class Reclaim {
     private Reclaim() {}
 
     /** One run if it repays a rewrite alone, else all of them if they do together, else none. */
-    static List<Run> choose(Situation situation, Deadlines deadlines, BooleanSupplier cancelled) {
-        List<Run> aged = situation.runs().stream()
+    static List<Run> choose(List<Run> runs, Situation situation, Deadlines deadlines, BooleanSupplier cancelled) {
+        List<Run> aged = runs.stream()
                 .filter(run -> run.pieces().stream()
                         .anyMatch(piece -> deadlines.hasAgedAnyOf(piece.table().stats())))
                 .toList();
         var candidates = new ArrayList<List<Run>>();
         aged.forEach(run -> candidates.add(List.of(run)));
-        if (!aged.isEmpty() && situation.runs().size() > 1) {
-            candidates.add(situation.runs());
+        if (!aged.isEmpty() && runs.size() > 1) {
+            candidates.add(runs);
         }
         return candidates.stream()
-                .filter(runs -> new GarbageEstimate(runs, situation, deadlines, cancelled).share() > MIN_GARBAGE_SHARE)
+                .filter(inputs ->
+                        new GarbageEstimate(inputs, situation, deadlines, cancelled).share() > MIN_GARBAGE_SHARE)
                 .findFirst()
                 .orElse(List.of());
     }

@@ -107,15 +107,17 @@ class FaultsTest {
         assertThatThrownBy(family::step)
                 .isInstanceOf(CorruptFileException.class)
                 .hasMessageContaining(damaged.file().toString());
+        assertThat(family.runs).isEqualTo(inputs);
 
         for (int run = 0; run < 4; run++) {
             flushRows(100, 140, 1, Long.MAX_VALUE);
         }
         for (int turn = 0; turn < 50; turn++) {
-            Throwable thrown = catchThrowable(family::step);
-            assertThat(thrown == null || thrown instanceof CorruptFileException).isTrue();
+            family.step();
         }
-        assertThat(family.runs).hasSize(3).containsAll(inputs);
+        assertThat(family.runs)
+                .hasSize(2)
+                .anySatisfy(run -> assertThat(run.pieces().get(0).table()).isSameAs(damaged));
         family.checkFiles();
     }
 

@@ -1,17 +1,27 @@
 package io.varve.core.internal.system;
 
+import io.varve.core.internal.bytes.Bytes;
+import io.varve.error.CorruptFileException;
+import io.varve.error.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.agrona.IoUtil;
 
-/** A real mapping, in pieces because one buffer cannot pass 2 GiB. Closing unmaps it at once. */
+/**
+ * A real mapping, in pieces because one buffer cannot pass 2 GiB. Closing unmaps it at once.
+ *
+ * <p>HotSpot abandons a copy that faults, and throws only later. So each copy's last bytes are checked, and if they have
+ * not arrived, the error is fetched while it can still be caught.
+ */
 final class LocalMapping implements Disk.WritableMapping {
     private static final int PIECE_SHIFT = 30;
     private static final int PIECE_BYTES = 1 << PIECE_SHIFT;
+    private static final long UNTOUCHED = 0x5b1d_93c7_e26f_48a1L;
 
     private final Path file;
     private final long size;
@@ -25,6 +35,7 @@ final class LocalMapping implements Disk.WritableMapping {
             for (int i = 0; i < pieces.length; i++) {
                 long start = (long) i << PIECE_SHIFT;
                 pieces[i] = channel.map(mode, start, Math.min(PIECE_BYTES, size - start));
+                pieces[i].order(ByteOrder.LITTLE_ENDIAN);
             }
         } catch (IOException e) {
             close();
@@ -40,18 +51,42 @@ final class LocalMapping implements Disk.WritableMapping {
     @Override
     public void read(long position, byte[] target, int offset, int length) {
         Objects.checkFromIndexSize(position, length, size);
-        for (int done = 0, count; done < length; done += count) {
-            count = countInPiece(position + done, length - done);
-            piece(position + done).get(index(position + done), target, offset + done, count);
+        int mark = offset + length - Long.BYTES;
+        try {
+            if (mark >= offset) {
+                Bytes.putLong(target, mark, UNTOUCHED);
+            }
+            for (int done = 0, count; done < length; done += count) {
+                count = countInPiece(position + done, length - done);
+                piece(position + done).get(index(position + done), target, offset + done, count);
+            }
+            if (mark < offset || Bytes.getLong(target, mark) == UNTOUCHED) {
+                raisePendingFault(length);
+            }
+        } catch (InternalError e) {
+            var damage =
+                    new CorruptFileException(file, position, "the device failed, or the file was cut short while open");
+            damage.addSuppressed(e);
+            throw damage;
         }
     }
 
     @Override
     public void write(long position, byte[] source, int offset, int length) {
         Objects.checkFromIndexSize(position, length, size);
-        for (int done = 0, count; done < length; done += count) {
-            count = countInPiece(position + done, length - done);
-            piece(position + done).put(index(position + done), source, offset + done, count);
+        try {
+            for (int done = 0, count; done < length; done += count) {
+                count = countInPiece(position + done, length - done);
+                MappedByteBuffer piece = piece(position + done);
+                int index = index(position + done);
+                piece.put(index, source, offset + done, count);
+                int last = count - Long.BYTES;
+                if (last < 0 || !arrived(piece.getLong(index + last), Bytes.getLong(source, offset + done + last))) {
+                    raisePendingFault(length);
+                }
+            }
+        } catch (InternalError e) {
+            throw new StorageException("cannot write " + file + ": the device failed or is full", e);
         }
     }
 
@@ -74,6 +109,17 @@ final class LocalMapping implements Disk.WritableMapping {
         for (MappedByteBuffer piece : mapped) {
             IoUtil.unmap(piece);
         }
+    }
+
+    /** Zeros prove nothing, since a new file is full of them. */
+    private static boolean arrived(long found, long written) {
+        return found == written && written != 0;
+    }
+
+    /** A pending fault is thrown on return from the JVM's runtime, which alone makes arrays of unknown shape. */
+    @SuppressWarnings("UnusedVariable")
+    private static void raisePendingFault(int unknown) {
+        byte[][] unused = new byte[unknown & 1][0];
     }
 
     private MappedByteBuffer piece(long position) {

@@ -43,7 +43,8 @@ public final class ThreadScheduler implements Scheduler {
 
     @Override
     public Disk.Handle onTick(Runnable tick) {
-        Future<?> ticking = ticker.scheduleWithFixedDelay(tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> ticking = ticker.scheduleWithFixedDelay(
+                () -> runAndSurvive(tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
         return () -> ticking.cancel(false);
     }
 
@@ -91,6 +92,16 @@ public final class ThreadScheduler implements Scheduler {
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** An executor silently ends a schedule whose task throws, and a passing lack of memory must not end the syncs. */
+    private static void runAndSurvive(Runnable tick) {
+        try {
+            tick.run();
+        } catch (RuntimeException | Error e) {
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
         }
     }
 

@@ -11,8 +11,6 @@ import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
 import io.varve.engine.internal.store.Sizes;
 import io.varve.error.InvalidInputException;
-import io.varve.error.ReadOnlyException;
-import io.varve.error.StorageException;
 import io.varve.error.VarveException;
 import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.BlockCache;
@@ -41,13 +39,13 @@ final class StoreBuilder {
 
     /** Builds a store with the keyspaces, families and marks of {@code model}, and the runs that {@code fill} adds. */
     static void build(StoreDirectory target, Manifest model, Sizes sizes, Consumer<StoreBuilder> fill) {
-        if (target.holdsStore()) {
-            throw new InvalidInputException(target.root() + " already holds a store; name a new or empty directory");
-        }
+        requireEmpty(target);
         target.createRoot();
         Disk.Handle lock = target.disk().lock(target.root(), false);
         try (lock;
                 var noCache = new BlockCache(0)) {
+            // Another builder may have finished meanwhile, and its files may be hard links to a live store's.
+            requireEmpty(target);
             new StoreBuilder(target, sizes, noCache).run(model, fill);
         }
     }
@@ -108,7 +106,7 @@ final class StoreBuilder {
             }
             fill.accept(this);
             manifest.raise(model.nextFamilyId(), nextFileId, model.highestTimestamp());
-            commit();
+            target.write(manifest);
         } catch (RuntimeException e) {
             try {
                 target.disk().delete(target.manifest());
@@ -120,11 +118,9 @@ final class StoreBuilder {
         }
     }
 
-    private void commit() {
-        try {
-            target.write(manifest);
-        } catch (ReadOnlyException e) { // The doubt is about the new store alone, which is given up.
-            throw new StorageException("cannot write " + target.manifest() + ": " + e.getCause(), e.getCause());
+    private static void requireEmpty(StoreDirectory target) {
+        if (target.holdsStore()) {
+            throw new InvalidInputException(target.root() + " already holds a store; name a new or empty directory");
         }
     }
 

@@ -4,7 +4,6 @@ import io.varve.commitlog.internal.CommitLog;
 import io.varve.core.internal.system.Disk;
 import io.varve.error.CorruptFileException;
 import io.varve.error.NotAStoreException;
-import io.varve.error.ReadOnlyException;
 import io.varve.error.StorageException;
 import io.varve.sstable.internal.BlockCache;
 import io.varve.sstable.internal.TableFolder;
@@ -144,21 +143,21 @@ public record StoreDirectory(Disk disk, Path root) {
         return ManifestFormat.decode(load(file), file);
     }
 
-    /**
-     * Replaces the manifest atomically.
-     *
-     * @throws StorageException if the old one still stands
-     * @throws ReadOnlyException if either may be the one that survives a crash
-     */
+    /** Replaces the manifest atomically. */
     public void write(Manifest manifest) {
-        Path next = root.resolve(NEXT_MANIFEST);
-        writeSynced(next, manifest);
-        try {
-            disk.rename(next, manifest());
-            disk.syncDirectory(root);
-        } catch (StorageException e) {
-            throw new ReadOnlyException("the store is read-only until it is reopened: " + e.getMessage(), e);
-        }
+        stage(manifest);
+        publish();
+    }
+
+    /** The first half of {@link #write}, which leaves the old manifest standing whatever happens. */
+    public void stage(Manifest manifest) {
+        writeSynced(root.resolve(NEXT_MANIFEST), manifest);
+    }
+
+    /** The second half. If it fails, either manifest may be the one that survives a crash. */
+    public void publish() {
+        disk.rename(root.resolve(NEXT_MANIFEST), manifest());
+        disk.syncDirectory(root);
     }
 
     /** Deletes the files of Varve's making that the manifest does not name. None of them may be open. */

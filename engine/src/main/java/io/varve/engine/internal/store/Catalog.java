@@ -115,11 +115,10 @@ public final class Catalog {
 
     /** Commits flushes, each family's oldest first, in one manifest update. */
     void commitFlushes(List<Flushed> round, Consumer<Manifest> also) {
-        List<Table> created =
-                round.stream().flatMap(flushed -> flushed.tables().stream()).toList();
-        commit(created, () -> {
+        commit(tablesOf(round), () -> {
             // A family may have been truncated or dropped while its memtable was being written.
             List<Flushed> valid = round.stream().filter(Catalog::isStillWanted).toList();
+            List<Table> adopted = tablesOf(valid);
             Map<Family, List<Run>> newRuns = new LinkedHashMap<>();
             for (Flushed flushed : valid) {
                 List<Run> runs = newRuns.computeIfAbsent(flushed.family(), Catalog::copyOfRuns);
@@ -127,21 +126,17 @@ public final class Catalog {
                     runs.add(Run.of(ledger.newFileId(), flushed.tables()));
                 }
             }
-            ledger.update(manifest -> {
-                for (Flushed flushed : valid) {
-                    List<Run> runs = newRuns.getOrDefault(flushed.family(), List.of());
-                    manifest.put(manifest.family(flushed.family().id())
-                            .with(flushed.buffer().lastSequence(), runs));
-                }
-                also.accept(manifest);
-            });
-            newRuns.forEach((family, runs) -> family.install(
-                    runs,
-                    valid.stream()
-                            .filter(flushed -> flushed.family() == family)
-                            .map(Flushed::buffer)
-                            .toList()));
-            return valid.stream().flatMap(flushed -> flushed.tables().stream()).toList();
+            ledger.update(
+                    manifest -> {
+                        for (Flushed flushed : valid) {
+                            List<Run> runs = newRuns.getOrDefault(flushed.family(), List.of());
+                            manifest.put(manifest.family(flushed.family().id())
+                                    .with(flushed.buffer().lastSequence(), runs));
+                        }
+                        also.accept(manifest);
+                    },
+                    () -> newRuns.forEach((family, runs) -> family.install(runs, buffersOf(family, valid))));
+            return adopted;
         });
     }
 
@@ -155,12 +150,15 @@ public final class Catalog {
             runs.removeIf(run -> edit.removed().contains(run.id()));
             runs.addAll(edit.added());
             View.tables(runs).forEach(unused::remove);
-            ledger.update(manifest -> {
-                StoredFamily stored = manifest.family(family.id());
-                manifest.put(stored.with(stored.flushedSequence(), runs));
-            });
-            unused.forEach(Table::markObsolete);
-            family.install(runs, List.of());
+            ledger.update(
+                    manifest -> {
+                        StoredFamily stored = manifest.family(family.id());
+                        manifest.put(stored.with(stored.flushedSequence(), runs));
+                    },
+                    () -> {
+                        unused.forEach(Table::markObsolete);
+                        family.install(runs, List.of());
+                    });
             return edit.created();
         });
     }
@@ -186,6 +184,17 @@ public final class Catalog {
     private static boolean isStillWanted(Flushed flushed) {
         return !flushed.family().isDropped()
                 && flushed.family().unpinnedView().buffers().contains(flushed.buffer());
+    }
+
+    private static List<Table> tablesOf(List<Flushed> round) {
+        return round.stream().flatMap(flushed -> flushed.tables().stream()).toList();
+    }
+
+    private static List<WriteBuffer> buffersOf(Family family, List<Flushed> round) {
+        return round.stream()
+                .filter(flushed -> flushed.family() == family)
+                .map(Flushed::buffer)
+                .toList();
     }
 
     private static List<Run> copyOfRuns(Family family) {

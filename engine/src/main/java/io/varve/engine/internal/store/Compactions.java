@@ -8,29 +8,38 @@ import io.varve.error.CorruptFileException;
 import io.varve.error.StorageException;
 import io.varve.error.VarveException;
 import io.varve.sstable.internal.Run;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the families turns at compaction, one step each. */
 public final class Compactions {
     private static final int CHECK_TICKS = 4;
     private static final int RETRY_TICKS = 8;
-    private static final int RETRY_DAMAGED_TICKS = 2400;
+
+    private static final class Request {
+        volatile boolean done;
+        volatile @Nullable VarveException failure;
+    }
 
     /** One family's compaction. The worker alone writes these fields, except as noted. */
     private static final class Job {
         final Family family;
         final Compactor compactor;
-        /** Raised by callers of {@link #compact}. */
-        final AtomicLong majorsRequested = new AtomicLong();
+        /** Added to by callers of {@link #compact}. */
+        final Queue<Request> requested = new ConcurrentLinkedQueue<>();
+        /** Those that wait for the major compaction in progress. */
+        final List<Request> started = new ArrayList<>();
 
-        long majorsStarted;
-        volatile long majorsDone;
+        /** Guarded by the {@code Compactions}. */
+        int excessRuns;
+
         volatile @Nullable VarveException failure;
         volatile long retryAtTick;
 
@@ -62,19 +71,12 @@ public final class Compactions {
     /** Merges all of a family's runs, and returns when that is done. */
     public void compact(Family family) {
         Job job = job(family);
-        VarveException earlier = job.failure;
-        long ticket = job.majorsRequested.incrementAndGet();
+        var request = new Request();
+        job.requested.add(request);
         enqueue(job);
-        while (job.majorsDone < ticket) {
-            context.health()
-                    .await(
-                            "a compaction",
-                            () -> job.majorsDone >= ticket || family.isDropped() || Health.isNew(job.failure, earlier));
-            family.checkUsable();
-            if (job.majorsDone < ticket) {
-                rethrow(job.failure, earlier);
-            }
-        }
+        context.health().await("a compaction", () -> request.done || family.isDropped());
+        family.checkUsable();
+        rethrow(request.failure, null);
     }
 
     /** Looks at every family now, and returns when none has work due. */
@@ -103,7 +105,12 @@ public final class Compactions {
     void tick(long newTick) {
         tick = newTick;
         if (newTick % CHECK_TICKS == 0) {
-            jobs.keySet().removeIf(Family::isDropped);
+            for (Job job : jobs.values()) {
+                if (job.family.isDropped()) {
+                    measureBacklog(job);
+                    jobs.remove(job.family);
+                }
+            }
             catalog.families().forEach(this::consider);
         }
     }
@@ -150,10 +157,12 @@ public final class Compactions {
             }
         } catch (RuntimeException | Error e) {
             if (!context.health().isClosed() && !job.family.isDropped()) {
-                job.retryAtTick = tick + (e instanceof CorruptFileException ? RETRY_DAMAGED_TICKS : RETRY_TICKS);
+                job.retryAtTick = tick + RETRY_TICKS;
                 job.failure = context.health()
                         .report("compaction of " + job.family.schema().qualifiedName(), e, job.failure);
                 lastFailure = job.failure;
+                start(job, job.requested.size());
+                finish(job, job.failure);
             }
         }
         measureBacklog(job);
@@ -163,30 +172,48 @@ public final class Compactions {
     private boolean advance(Job job) {
         context.health().checkNotReadOnly();
         // Both come before the view. It then holds what the requesters flushed, and lacks only writes after this time.
-        long requested = job.majorsRequested.get();
+        int requested = job.requested.size();
         long nowMillis = context.clock().nowMillis();
         View view = job.family.pin();
         boolean worked;
         try {
             var situation = new Situation(view.runs(), view.memtableMinTimestamp(), nowMillis, rules(job.family));
-            if (requested > job.majorsStarted && !job.compactor.isMajorRunning()) {
+            if (requested > 0 && !job.compactor.isMajorRunning()) {
                 job.compactor.startMajor(situation);
-                job.majorsStarted = requested;
+                start(job, requested);
             }
             worked = job.compactor.step(situation, edit -> catalog.commitCompaction(job.family, edit));
         } finally {
             view.release();
         }
         if (!job.compactor.isMajorRunning()) {
-            job.majorsDone = job.majorsStarted;
+            finish(job, null);
         }
-        return worked || job.majorsDone < requested;
+        return worked || !job.requested.isEmpty();
     }
 
-    private void measureBacklog(Job job) {
-        if (excessRuns > 0 || excess(job) > 0) {
-            excessRuns =
-                    jobs.values().stream().mapToInt(Compactions::excess).max().orElse(0);
+    private static void start(Job job, int requests) {
+        for (int i = 0; i < requests; i++) {
+            job.started.add(job.requested.remove());
+        }
+    }
+
+    private static void finish(Job job, @Nullable VarveException failure) {
+        for (Request request : job.started) {
+            request.failure = failure;
+            request.done = true;
+        }
+        job.started.clear();
+    }
+
+    private synchronized void measureBacklog(Job job) {
+        int excess = excess(job);
+        if (excess != job.excessRuns) {
+            job.excessRuns = excess;
+            excessRuns = jobs.values().stream()
+                    .mapToInt(each -> each.excessRuns)
+                    .max()
+                    .orElse(0);
         }
     }
 

@@ -81,8 +81,9 @@ public final class Family {
         if (active.isEmpty() || dropped) {
             return false;
         }
-        active.freeze();
+        WriteBuffer full = active;
         restart(view.buffers(), view.runs());
+        full.freeze();
         return true;
     }
 

@@ -77,6 +77,13 @@ public final class Flusher {
         worker.wake();
     }
 
+    /** Flushes, and returns a test for whether that has ended, well or badly. */
+    BooleanSupplier attempt() {
+        VarveException earlier = failure;
+        wake();
+        return () -> !isBusy() || Health.isNew(failure, earlier);
+    }
+
     /** Flushes, and waits for an outcome or for an attempt to fail. */
     void await(BooleanSupplier outcome) {
         VarveException earlier = failure;
@@ -130,9 +137,10 @@ public final class Flusher {
                 context.scheduler().execute(Scheduler.Lane.FLUSH, () -> freeze(family));
             }
         }
-        if (failure != null && tick % RETRY_TICKS == 0) {
+        if (failure != null && !isBusy() && tick % RETRY_TICKS == 0) {
             wake();
         }
+        worker.retry();
     }
 
     /** Flushes everything on the calling thread, and says whether it could. No commit may start any more. */
@@ -223,7 +231,10 @@ public final class Flusher {
         for (Flushed flushed : written) {
             context.counters().flushes.increment();
             flushed.tables().forEach(table -> context.counters().flushedBytes.add(table.sizeBytes()));
-            compactions.consider(flushed.family());
+            // The rest of the log may hold an older write that a purge would fail to see.
+            if (journal.isReplayed()) {
+                compactions.consider(flushed.family());
+            }
         }
         if (restarting) {
             journal.start();

@@ -7,6 +7,7 @@ import io.varve.error.ReadOnlyException;
 import io.varve.error.VarveException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -24,16 +25,16 @@ public final class Health {
     private final Counters counters;
     private final Consumer<VarveException> listener;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final AtomicReference<@Nullable ReadOnlyException> readOnly = new AtomicReference<>();
+    private final boolean openedWritable;
+    /** What stopped all writing. Setting it allocates nothing, since it may be a lack of memory. */
+    private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
 
     Health(Path root, Scheduler scheduler, Counters counters, Consumer<VarveException> listener, boolean writable) {
         this.root = root;
         this.scheduler = scheduler;
         this.counters = counters;
         this.listener = listener;
-        if (!writable) {
-            readOnly.set(new ReadOnlyException("the store at " + root + " was opened read-only", null));
-        }
+        openedWritable = writable;
     }
 
     public void checkOpen() {
@@ -49,14 +50,13 @@ public final class Health {
 
     /** For the work of closing, which goes on after users are shut out. */
     void checkNotReadOnly() {
-        ReadOnlyException reason = readOnly.get();
-        if (reason != null) {
-            throw new ReadOnlyException(String.valueOf(reason.getMessage()), reason.getCause());
+        if (isReadOnly()) {
+            throw refusal();
         }
     }
 
     public boolean isReadOnly() {
-        return readOnly.get() != null;
+        return !openedWritable || fault.get() != null;
     }
 
     boolean isClosed() {
@@ -72,13 +72,10 @@ public final class Health {
 
     /** Stops all writing, because what is on the disk is no longer known. Returns what the caller should throw. */
     ReadOnlyException makeReadOnly(Throwable cause) {
-        ReadOnlyException reason = cause instanceof ReadOnlyException e
-                ? e
-                : new ReadOnlyException("the store is read-only until it is reopened: " + cause.getMessage(), cause);
-        if (readOnly.compareAndSet(null, reason)) {
-            announce("writing", reason);
+        if (fault.compareAndSet(null, cause)) {
+            announce("writing", refusal());
         }
-        return reason;
+        return refusal();
     }
 
     /** Records the failure of a background job. One that only repeats the job's last failure is not announced. */
@@ -106,15 +103,28 @@ public final class Health {
         checkOpen();
     }
 
+    private ReadOnlyException refusal() {
+        Throwable cause = fault.get();
+        return cause == null
+                ? new ReadOnlyException("the store at " + root + " was opened read-only", null)
+                : new ReadOnlyException("the store is read-only until it is reopened: " + cause.getMessage(), cause);
+    }
+
     private void announce(String job, VarveException failure) {
         counters.backgroundFailures.increment();
         LOG.error("{} failed in the store at {}", job, root, failure);
-        scheduler.execute(Scheduler.Lane.CALLBACK, () -> {
-            try {
-                listener.accept(failure);
-            } catch (RuntimeException e) {
-                LOG.warn("The failure listener of the store at {} threw", root, e);
-            }
-        });
+        try {
+            scheduler.execute(Scheduler.Lane.CALLBACK, () -> tell(failure));
+        } catch (RejectedExecutionException | OutOfMemoryError e) { // The store has closed, or no thread can start.
+            LOG.warn("The failure listener of the store at {} was not told", root, e);
+        }
+    }
+
+    private void tell(VarveException failure) {
+        try {
+            listener.accept(failure);
+        } catch (RuntimeException e) {
+            LOG.warn("The failure listener of the store at {} threw", root, e);
+        }
     }
 }

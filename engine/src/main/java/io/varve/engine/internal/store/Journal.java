@@ -60,7 +60,9 @@ final class Journal {
     long append(byte[] batch, int length) {
         try {
             return log().append(batch, length);
-        } catch (ReadOnlyException e) {
+        } catch (StorageException e) {
+            throw e;
+        } catch (RuntimeException | Error e) { // The record may be in the log, though no memtable has it.
             throw context.health().makeReadOnly(e);
         }
     }
@@ -103,6 +105,10 @@ final class Journal {
         applied = lastSequence;
         visible.set(lastSequence);
         replayed = true;
+    }
+
+    boolean isReplayed() {
+        return replayed;
     }
 
     /** Whether the old log has been replayed, and stands until the next flush. */

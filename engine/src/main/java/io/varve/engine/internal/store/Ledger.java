@@ -1,7 +1,6 @@
 package io.varve.engine.internal.store;
 
 import io.varve.engine.internal.manifest.Manifest;
-import io.varve.error.ReadOnlyException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -30,17 +29,26 @@ final class Ledger {
         return nextFileId.getAndIncrement();
     }
 
-    /** Makes a change durable. If this throws and the store is still writable, nothing has changed. */
-    synchronized void update(Consumer<Manifest> change) {
+    void update(Consumer<Manifest> change) {
+        update(change, () -> {});
+    }
+
+    /**
+     * Makes a change durable, and then has memory follow it. If this throws and the store is still writable, nothing
+     * has changed.
+     */
+    synchronized void update(Consumer<Manifest> change, Runnable follow) {
         context.health().checkNotReadOnly();
         Manifest next = current.copy();
         change.accept(next);
         next.raise(0, nextFileId.get(), timestamps.highest());
+        context.directory().stage(next);
         try {
-            context.directory().write(next);
-        } catch (ReadOnlyException e) {
+            context.directory().publish();
+            current = next;
+            follow.run();
+        } catch (RuntimeException | Error e) {
             throw context.health().makeReadOnly(e);
         }
-        current = next;
     }
 }

@@ -4,6 +4,7 @@ import io.varve.error.VarveException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the memtables of all stores in a pool, and knows whom to ask for memory back. */
@@ -35,22 +36,28 @@ public final class MemtableBudget {
         flushers.remove(flusher);
     }
 
-    /** Freezes the largest memtable of any store while the active ones pass a size. Says whether it froze any. */
-    synchronized boolean freezeLargestWhileAbove(long bytes) {
-        boolean frozeAny = false;
-        while (activeBytes() > bytes && freezeLargest()) {
-            frozeAny = true;
-        }
-        return frozeAny;
+    boolean isShared() {
+        return flushers.size() > 1;
     }
 
-    boolean freezeLargest() {
+    /** Freezes the largest memtable of any store while the active ones pass a size. */
+    synchronized void freezeLargestWhileAbove(long bytes) {
+        boolean froze = true;
+        while (froze) {
+            froze = freezeLargestIfAbove(bytes);
+        }
+    }
+
+    /** Leaves out a store that is still opening: freezing the memtables of others would not shrink its own. */
+    boolean freezeLargestIfAbove(long totalBytes) {
         Flusher owner = null;
         Family largest = null;
         long largestBytes = 0;
+        long sum = 0;
         for (Flusher flusher : flushers) {
             for (Family family : flusher.families()) {
                 long bytes = family.active().bytes();
+                sum += bytes;
                 if (bytes > largestBytes) {
                     owner = flusher;
                     largest = family;
@@ -58,15 +65,13 @@ public final class MemtableBudget {
                 }
             }
         }
-        return owner != null && largest != null && owner.freeze(largest);
+        return sum > totalBytes && owner != null && largest != null && owner.freeze(largest);
     }
 
-    void wakeFlushers() {
-        flushers.forEach(Flusher::wake);
-    }
-
-    boolean isAnyFlushing() {
-        return flushers.stream().anyMatch(Flusher::isBusy);
+    /** Has every store flush, and returns a test for whether each has finished or failed. */
+    BooleanSupplier attemptFlushes() {
+        List<BooleanSupplier> attempts = flushers.stream().map(Flusher::attempt).toList();
+        return () -> attempts.stream().allMatch(BooleanSupplier::getAsBoolean);
     }
 
     /** Why some store cannot flush, if one cannot. */

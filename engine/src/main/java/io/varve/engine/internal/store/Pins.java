@@ -50,7 +50,7 @@ public final class Pins {
                 Manifest manifest = core.ledger().current().copy();
                 manifest.raise(0, 0, core.timestamps().highest());
                 return new Cut(views, visibleSequence(), core.context().clock().nowMillis(), manifest);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 views.values().forEach(View::release);
                 throw e;
             }
@@ -62,7 +62,7 @@ public final class Pins {
         try {
             long sequence = unpublished ? core.journal().applied() : visibleSequence();
             return new Moment(view, sequence, core.context().clock().nowMillis());
-        } catch (RuntimeException e) { // The clock is the user's.
+        } catch (RuntimeException | Error e) { // The clock is the user's.
             view.release();
             throw e;
         }

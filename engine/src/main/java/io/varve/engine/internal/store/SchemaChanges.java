@@ -6,6 +6,7 @@ import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.error.StorageException;
 import io.varve.sstable.internal.Table;
 import java.util.List;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,8 +54,8 @@ public final class SchemaChanges {
             var stored = new StoredFamily(ledger.current().nextFamilyId(), schema, 0, List.of());
             syncEarlierCommits();
             context.directory().createFamily(stored);
-            ledger.update(manifest -> manifest.put(stored));
-            return catalog.open(stored);
+            ledger.update(manifest -> manifest.put(stored), () -> catalog.open(stored));
+            return Objects.requireNonNull(catalog.find(stored.id()));
         }
     }
 
@@ -65,8 +66,8 @@ public final class SchemaChanges {
             Schema schema = family.schema().with(settings);
             syncEarlierCommits();
             context.directory().writeSchema(ledger.current().family(family.id()).with(schema));
-            ledger.update(manifest -> manifest.put(manifest.family(family.id()).with(schema)));
-            family.alter(schema);
+            ledger.update(
+                    manifest -> manifest.put(manifest.family(family.id()).with(schema)), () -> family.alter(schema));
         }
     }
 
@@ -74,17 +75,18 @@ public final class SchemaChanges {
     public void truncate(Family family) {
         discard(() -> {
             family.checkUsable();
-            ledger.update(manifest -> manifest.put(manifest.family(family.id()).with(journal.applied(), List.of())));
-            markFilesObsolete(family);
-            family.truncate();
+            ledger.update(
+                    manifest -> manifest.put(manifest.family(family.id()).with(journal.applied(), List.of())), () -> {
+                        markFilesObsolete(family);
+                        family.truncate();
+                    });
         });
     }
 
     public void drop(Family family) {
         discard(() -> {
             family.checkUsable();
-            ledger.update(manifest -> manifest.families().remove(family.id()));
-            forget(family);
+            ledger.update(manifest -> manifest.families().remove(family.id()), () -> forget(family));
         });
     }
 
@@ -93,17 +95,17 @@ public final class SchemaChanges {
             List<Family> families = catalog.families().stream()
                     .filter(family -> family.schema().keyspace().equals(name))
                     .toList();
-            ledger.update(manifest -> {
-                families.forEach(family -> manifest.families().remove(family.id()));
-                manifest.keyspaces().remove(name);
-            });
-            families.forEach(this::forget);
+            ledger.update(
+                    manifest -> {
+                        families.forEach(family -> manifest.families().remove(family.id()));
+                        manifest.keyspaces().remove(name);
+                    },
+                    () -> families.forEach(this::forget));
         });
     }
 
     private void discard(Runnable change) {
         context.health().checkWritable();
-        flusher.await(journal::isStarted);
         synchronized (commitLock) {
             context.health().checkWritable();
             syncEarlierCommits();

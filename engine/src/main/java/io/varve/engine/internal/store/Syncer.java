@@ -32,6 +32,7 @@ final class Syncer {
     }
 
     void tick(long tick) {
+        worker.retry();
         if (tick % PERIOD_TICKS == 0
                 && journal.hasUnsynced()
                 && !context.health().isReadOnly()) {

@@ -4,6 +4,7 @@ import io.varve.error.StorageException;
 import io.varve.error.VarveException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 
 /** Back-pressure. Writers slow gradually as flushing or compaction falls behind, and stop only when memory is gone. */
 final class Throttle {
@@ -11,6 +12,7 @@ final class Throttle {
     private static final long NANOS_PER_BYTE_PER_EXCESS_RUN = 2;
     private static final long MIN_PAUSE_NANOS = 100_000;
     private static final long MAX_PAUSE_NANOS = 1_000_000_000;
+    private static final long POLL_NANOS = 1_000_000;
 
     private final Context context;
     private final MemtableBudget budget;
@@ -43,6 +45,10 @@ final class Throttle {
             budget.freezeLargestWhileAbove(limitBytes / 2);
         }
         long usedBytes = budget.unflushedBytes();
+        if (usedBytes > limitBytes / 2 && flusher.failure() != null && budget.isShared()) {
+            // A store that cannot flush leaves the rest of the memory to those that can.
+            stall(context.counters().memoryStalls, () -> flusher.await(() -> flusher.failure() == null));
+        }
         int excessRuns = compactions.excessRuns();
         if (usedBytes >= limitBytes) {
             stall(context.counters().memoryStalls, this::awaitMemory);
@@ -62,15 +68,16 @@ final class Throttle {
     /** Ends in memory or in an error: each turn has a flush to wait for, or knows why there can be none. */
     private void awaitMemory() {
         while (true) {
-            budget.wakeFlushers();
-            context.health().await("memory", () -> hasRoom() || !budget.isAnyFlushing());
+            BooleanSupplier attempted = budget.attemptFlushes();
+            context.health().await("memory", () -> hasRoom() || attempted.getAsBoolean());
             context.health().checkWritable();
             if (hasRoom()) {
                 return;
             }
             VarveException failure = flusher.failure();
-            if (failure == null && !budget.freezeLargest()) {
+            if (failure == null && !budget.freezeLargestIfAbove(0)) {
                 failure = budget.flushFailure();
+                context.scheduler().pause(POLL_NANOS); // A store that is opening or closing flushes on its own thread.
             }
             if (failure != null) {
                 throw new StorageException("memory is full, and flushing fails: " + failure.getMessage(), failure);

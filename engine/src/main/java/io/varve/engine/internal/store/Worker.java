@@ -22,6 +22,11 @@ final class Worker {
     /** Ensures that a step starts after this call. */
     synchronized void wake() {
         wanted = true;
+        retry();
+    }
+
+    /** Queues a step that was wanted when the scheduler could not take it. */
+    synchronized void retry() {
         if (!busy) {
             queueIfWanted();
         }
@@ -59,7 +64,12 @@ final class Worker {
     private void queueIfWanted() {
         busy = wanted && !stopped;
         if (busy) {
-            scheduler.execute(lane, this::run);
+            try {
+                scheduler.execute(lane, this::run);
+            } catch (RuntimeException | Error e) { // As when no thread can be started.
+                busy = false;
+                throw e;
+            }
         }
     }
 }
