@@ -105,7 +105,7 @@ public final class Compactions {
     void tick(long newTick) {
         tick = newTick;
         if (newTick % CHECK_TICKS == 0) {
-            for (Job job : jobs.values()) {
+            for (Job job : List.copyOf(jobs.values())) {
                 if (job.family.isDropped()) {
                     measureBacklog(job);
                     jobs.remove(job.family);
