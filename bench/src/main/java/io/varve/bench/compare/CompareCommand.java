@@ -2,26 +2,32 @@ package io.varve.bench.compare;
 
 import io.varve.bench.data.Keys;
 import io.varve.bench.store.Engine;
-import io.varve.bench.system.ChildJvm;
 import io.varve.bench.system.Markdown;
 import io.varve.bench.system.ScratchFolder;
+import io.varve.bench.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Runs each load and its reads on each engine in turn, and prints the tables. Progress goes to standard error. */
 @Command(name = "compare", description = "Runs Varve beside its peers, each in a fresh JVM.", sortOptions = false)
 public final class CompareCommand implements Callable<Integer> {
-    private static final List<String> JVM_FLAGS = List.of("-Xms256m", "-Xmx256m");
+    @Option(names = "--quick", description = "About five minutes: 300000 cells, random keys, and reads of 0.6 seconds.")
+    boolean quick;
 
-    @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: ${DEFAULT-VALUE}.")
-    long cells = 5_000_000;
+    @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: 5000000.")
+    @Nullable
+    Long cells;
 
     @Option(
             names = "--workloads",
@@ -34,73 +40,132 @@ public final class CompareCommand implements Callable<Integer> {
             names = "--engines",
             split = ",",
             paramLabel = "NAME",
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: Varve and RocksDB.")
     List<Engine> engines = new ArrayList<>();
 
-    @Option(names = "--keys", paramLabel = "KIND", description = "random (the default) or decimal.")
-    Keys keys = Keys.RANDOM;
+    @Option(names = "--keys", split = ",", paramLabel = "KIND", description = "random or decimal. Default: both.")
+    List<Keys> keys = new ArrayList<>();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: ${DEFAULT-VALUE}.")
     int runs = 1;
 
-    @Option(names = "--seconds", paramLabel = "S", description = "How long a read is timed. Default: ${DEFAULT-VALUE}.")
-    double seconds = 3;
+    @Option(names = "--seconds", paramLabel = "S", description = "How long a read is timed. Default: 3.")
+    @Nullable
+    Double seconds;
+
+    @Option(
+            names = "--results",
+            paramLabel = "DIR",
+            description =
+                    "Where results are saved. Trials that are there already are reported, and not run again. Default: a new folder in bench/target/results.")
+    Path resultsFolder = TrialJvm.HOME
+            .resolve("target/results")
+            .resolve(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString().replace(":", ""));
+
+    @Option(names = "--redo", description = "Runs the chosen trials even if they have results, and replaces those.")
+    boolean redo;
+
+    @Option(
+            names = "--jvm",
+            paramLabel = "FLAG",
+            description =
+                    "One more flag for each trial's JVMs, as in --jvm=-XX:StartFlightRecording=filename=/tmp/{trial}.jfr, where {trial} stands for a name that tells them apart. May be repeated.")
+    List<String> jvmFlags = new ArrayList<>();
 
     @Option(names = "--dir", paramLabel = "DIR", description = "Where the data goes. Default: ${DEFAULT-VALUE}.")
     Path parentFolder = ScratchFolder.systemParent();
 
     @Override
     public Integer call() throws IOException {
-        if (cells < Workload.MIN_CELLS || runs < 1 || !(seconds > 0)) {
+        if (cells() < Workload.MIN_CELLS || runs < 1 || !(seconds() > 0)) {
             throw new IllegalArgumentException(
                     "--cells must be at least " + Workload.MIN_CELLS + ", and --runs and --seconds above zero");
         }
-        EnumSet<Engine> contenders = engines.isEmpty() ? EnumSet.allOf(Engine.class) : EnumSet.copyOf(engines);
-        EnumSet<Workload> chosen = workloads.isEmpty() ? EnumSet.allOf(Workload.class) : EnumSet.copyOf(workloads);
+        Set<Workload> chosen = orAll(workloads, Workload.class);
         workloads.forEach(workload -> chosen.add(workload.load()));
-        var board = new Scoreboard(chosen, contenders);
+        var results = new ResultFolder(resultsFolder);
         boolean complete = true;
-        for (int run = 0; run < runs; run++) {
-            for (Workload load : chosen.stream().filter(Workload::isLoad).toList()) {
-                List<Workload> trial =
-                        chosen.stream().filter(each -> each.load() == load).toList();
-                for (Engine engine : contenders) {
-                    complete &= runTrial(engine, trial, board);
-                }
+        for (TrialId id : plan(chosen)) {
+            List<Workload> trial =
+                    chosen.stream().filter(each -> each.load() == id.load()).toList();
+            if (redo || !results.has(id, trial)) {
+                complete &= run(id, trial, results);
             }
         }
-        System.out.printf(
-                Locale.ROOT,
-                "Operations a second: %,d cells, %s keys, %s, %d cores, Java %s.%n%n%s%n%n%s%n",
-                cells,
-                keys,
-                runs == 1 ? "one run" : "the median and range of " + runs + " runs",
-                Runtime.getRuntime().availableProcessors(),
-                System.getProperty("java.version"),
-                board.throughput(),
-                board.loads());
+        System.out.print(ReportCommand.write(results));
         return complete ? 0 : 1;
     }
 
-    private boolean runTrial(Engine engine, List<Workload> trial, Scoreboard board) throws IOException {
-        List<Object> arguments = new ArrayList<>(List.of(engine, keys, cells, seconds));
-        arguments.addAll(trial);
-        int status =
-                new ChildJvm(Trial.class, JVM_FLAGS, parentFolder).run(arguments, line -> note(engine, line, board));
-        if (status != 0) {
-            System.err.println("FAILED: " + engine + " exited with status " + status + " in " + trial);
+    /** Engines take turns, so that a slow spell of the machine falls on all of them. */
+    private List<TrialId> plan(Set<Workload> chosen) {
+        Set<Keys> kinds = quick && keys.isEmpty() ? Set.of(Keys.RANDOM) : orAll(keys, Keys.class);
+        List<TrialId> plan = new ArrayList<>();
+        for (int run = 1; run <= runs; run++) {
+            for (Keys kind : kinds) {
+                for (Workload load : chosen) {
+                    for (Engine engine : engines()) {
+                        if (load.isLoad() && load.runsOn(engine)) {
+                            plan.add(new TrialId(engine, load, kind, cells(), run));
+                        }
+                    }
+                }
+            }
         }
-        return status == 0;
+        return plan;
     }
 
-    private static void note(Engine engine, String line, Scoreboard board) {
-        Result result = Result.fromLine(line).orElse(null);
-        if (result == null) {
-            System.err.println(line);
-            return;
+    /** A trial that fails saves nothing. */
+    private boolean run(TrialId id, List<Workload> trial, ResultFolder results) throws IOException {
+        List<Measurement> measurements = new ArrayList<>();
+        int status = new TrialJvm(id, seconds(), jvmFlags)
+                .run(
+                        trial,
+                        parentFolder,
+                        line -> Measurement.fromLine(line)
+                                .ifPresentOrElse(
+                                        measurement -> {
+                                            measurements.add(measurement);
+                                            showProgress(id, measurement);
+                                        },
+                                        () -> System.err.println(line)));
+        if (status != 0) {
+            System.err.println("FAILED: " + id.engine() + " exited with status " + status + " in " + trial);
+            return false;
         }
-        board.add(engine, result);
-        System.err.printf(
-                "%-22s %-17s %10s a second%n", result.workload(), engine, Markdown.number(result.perSecond()));
+        String conditions = Runtime.getRuntime().availableProcessors() + " cores, Java "
+                + System.getProperty("java.version") + ", reads timed for " + seconds() + " s"
+                + (jvmFlags.isEmpty() ? "." : ", with `" + String.join(" ", jvmFlags) + "`.");
+        results.save(new ResultFolder.Saved(id, conditions, measurements));
+        return true;
+    }
+
+    private Set<Engine> engines() {
+        return engines.isEmpty()
+                ? EnumSet.range(Engine.VARVE, Engine.ROCKSDB_RECORDS_UNIVERSAL)
+                : EnumSet.copyOf(engines);
+    }
+
+    private long cells() {
+        return Objects.requireNonNullElse(cells, quick ? 300_000L : 5_000_000L);
+    }
+
+    private double seconds() {
+        return Objects.requireNonNullElse(seconds, quick ? 0.6 : 3);
+    }
+
+    private static void showProgress(TrialId id, Measurement measurement) {
+        if (measurement.figure() == Figure.PER_SECOND || measurement.figure() == Figure.OPEN_MILLIS) {
+            System.err.printf(
+                    "%-22s %-25s %-7s %10s %s%n",
+                    measurement.workload(),
+                    id.engine(),
+                    id.keys(),
+                    Markdown.number(measurement.value()),
+                    measurement.figure() == Figure.PER_SECOND ? "a second" : "ms");
+        }
+    }
+
+    private static <E extends Enum<E>> Set<E> orAll(List<E> named, Class<E> type) {
+        return named.isEmpty() ? EnumSet.allOf(type) : EnumSet.copyOf(named);
     }
 }

@@ -1,93 +1,93 @@
 package io.varve.bench.compare;
 
 import static io.varve.bench.system.Markdown.number;
+import static java.util.Comparator.comparing;
 
+import io.varve.bench.data.Keys;
 import io.varve.bench.store.Engine;
-import io.varve.bench.system.Markdown;
-import java.util.ArrayList;
-import java.util.EnumMap;
+import io.varve.bench.workload.Workload;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
+import java.util.Locale;
+import java.util.function.Predicate;
 
-/** Collects the results of all runs, and shows their medians as Markdown. */
-final class Scoreboard {
-    private final Set<Workload> workloads;
-    private final Set<Engine> engines;
-    private final Map<Engine, List<Result>> results = new EnumMap<>(Engine.class);
+/** The runs of one size of table and one kind of keys. A figure that no run has is NaN. */
+record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
+    /** What Varve is measured against. Where that is several engines, the best in each workload counts. */
+    enum Peer {
+        ROCKSDB("best RocksDB"),
+        CASSANDRA("Cassandra"),
+        MVSTORE("MVStore");
 
-    Scoreboard(Set<Workload> workloads, Set<Engine> engines) {
-        this.workloads = workloads;
-        this.engines = engines;
-    }
+        final String title;
 
-    void add(Engine engine, Result result) {
-        results.computeIfAbsent(engine, unused -> new ArrayList<>()).add(result);
-    }
-
-    String throughput() {
-        List<String> titles = new ArrayList<>(List.of("Workload"));
-        engines.forEach(engine -> titles.add(engine.toString()));
-        titles.add("Varve / better RocksDB");
-        StringJoiner table = new StringJoiner("\n").add(Markdown.header(1, titles));
-        for (Workload workload : workloads) {
-            List<String> cells = new ArrayList<>(List.of("`" + workload + "`"));
-            engines.forEach(engine -> cells.add(withSpread(sorted(engine, workload, Result::perSecond))));
-            cells.add(number(ratio(workload)));
-            table.add(Markdown.row(cells));
+        Peer(String title) {
+            this.title = title;
         }
-        return table.toString();
-    }
 
-    String loads() {
-        List<String> titles =
-                List.of("Load", "Engine", "Settling, s", "CPU, s", "Disk, MB", "Written, MB", "p99.9, us");
-        StringJoiner table = new StringJoiner("\n").add(Markdown.header(2, titles));
-        for (Workload load : workloads.stream().filter(Workload::isLoad).toList()) {
-            for (Engine engine : engines) {
-                List<String> cells = new ArrayList<>(List.of("`" + load + "`", engine.toString()));
-                Stream.<ToDoubleFunction<Result>>of(
-                                Result::settleSeconds,
-                                Result::cpuSeconds,
-                                Result::diskMegabytes,
-                                Result::writtenMegabytes,
-                                Result::p999Micros)
-                        .forEach(figure -> cells.add(number(median(sorted(engine, load, figure)))));
-                table.add(Markdown.row(cells));
-            }
+        boolean includes(Engine engine) {
+            return engine.name().startsWith(name());
         }
-        return table.toString();
     }
 
-    /** NaN if any of its parts is missing. */
-    private double ratio(Workload workload) {
-        double better = engines.stream()
-                .filter(Engine::isRocksDb)
-                .mapToDouble(engine -> median(sorted(engine, workload, Result::perSecond)))
-                .max()
-                .orElse(Double.NaN);
-        return median(sorted(Engine.VARVE, workload, Result::perSecond)) / better;
+    /** Smallest tables first. */
+    static List<Scoreboard> of(List<ResultFolder.Saved> trials) {
+        return trials.stream()
+                .map(ResultFolder.Saved::id)
+                .map(id -> new Scoreboard(
+                        id.cells(),
+                        id.keys(),
+                        select(trials, other -> other.cells() == id.cells() && other.keys() == id.keys())))
+                .distinct()
+                .sorted(comparing(Scoreboard::cells).thenComparing(Scoreboard::keys))
+                .toList();
     }
 
-    private double[] sorted(Engine engine, Workload workload, ToDoubleFunction<Result> figure) {
-        return results.getOrDefault(engine, List.of()).stream()
-                .filter(result -> result.workload() == workload)
-                .mapToDouble(figure)
-                .sorted()
-                .toArray();
+    String title() {
+        return String.format(Locale.ROOT, "%,d cells, %s keys", cells, keys);
     }
 
-    private static String withSpread(double[] sorted) {
-        String median = number(median(sorted));
+    double median(Engine engine, Workload workload, Figure figure) {
+        double[] sorted = sorted(engine, workload, figure);
+        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    String medianAndRange(Engine engine, Workload workload, Figure figure) {
+        double[] sorted = sorted(engine, workload, figure);
+        String median = number(median(engine, workload, figure));
         return sorted.length < 2
                 ? median
                 : median + " (" + number(sorted[0]) + " to " + number(sorted[sorted.length - 1]) + ")";
     }
 
-    private static double median(double[] sorted) {
-        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    /** Of the median throughputs. NaN if one of the peer's engines has other results but lacks this one. */
+    double ratio(Workload workload, Peer peer) {
+        double best = Arrays.stream(Engine.values())
+                .filter(engine -> peer.includes(engine) && workload.runsOn(engine) && runs(engine) > 0)
+                .mapToDouble(engine -> median(engine, workload, Figure.PER_SECOND))
+                .max()
+                .orElse(Double.NaN);
+        return median(Engine.VARVE, workload, Figure.PER_SECOND) / best;
+    }
+
+    /** The most runs that any load has had on this engine. */
+    long runs(Engine engine) {
+        return select(trials, id -> id.engine() == engine).stream()
+                .map(trial -> trial.id().run())
+                .distinct()
+                .count();
+    }
+
+    private double[] sorted(Engine engine, Workload workload, Figure figure) {
+        return select(trials, id -> id.engine() == engine).stream()
+                .flatMap(trial -> trial.measurements().stream())
+                .filter(each -> each.workload() == workload && each.figure() == figure && !Double.isNaN(each.value()))
+                .mapToDouble(Measurement::value)
+                .sorted()
+                .toArray();
+    }
+
+    private static List<ResultFolder.Saved> select(List<ResultFolder.Saved> trials, Predicate<TrialId> wanted) {
+        return trials.stream().filter(trial -> wanted.test(trial.id())).toList();
     }
 }

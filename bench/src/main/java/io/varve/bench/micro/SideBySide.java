@@ -1,12 +1,12 @@
 package io.varve.bench.micro;
 
-import io.varve.bench.compare.Operation;
-import io.varve.bench.compare.Table;
-import io.varve.bench.compare.Workload;
 import io.varve.bench.data.Keys;
 import io.varve.bench.store.Engine;
 import io.varve.bench.store.Store;
 import io.varve.bench.system.ScratchFolder;
+import io.varve.bench.workload.Operation;
+import io.varve.bench.workload.Table;
+import io.varve.bench.workload.Workload;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -34,7 +34,7 @@ public class SideBySide {
     private static final int CELLS = 1_000_000;
     private static final long ENDLESS_CELLS = 1L << 40;
 
-    @Param
+    @Param({"VARVE", "ROCKSDB_LEVELED", "ROCKSDB_UNIVERSAL"})
     public Engine engine;
 
     @Param("RANDOM")
@@ -52,7 +52,7 @@ public class SideBySide {
         boolean writes = workload == workload.load();
         Table table = workload.table(keys, writes ? ENDLESS_CELLS : CELLS);
         folder = ScratchFolder.in(ScratchFolder.systemParent());
-        store = engine.open(folder.path(), false);
+        store = engine.open(folder.path(), false, Keys.BYTES);
         client = store.client();
         if (!writes) {
             Operation load = workload.load().start(table, client, 0);

@@ -50,8 +50,8 @@ public final class ScaleCommand implements Callable<Integer> {
                 "-XX:+AlwaysPreTouch",
                 "-XX:+ExitOnOutOfMemoryError");
         System.out.println(chosen + ", size " + chosenSize + ", in a heap of " + heapMebibytes + " MiB");
-        int status = new ChildJvm(ScaleCase.class, flags, parentFolder)
-                .run(List.of(chosen, chosenSize, minutes), System.out::println);
+        int status = new ChildJvm(ScaleCase.class, flags, ChildJvm.OWN_CLASS_PATH, parentFolder)
+                .run(List.of(new ChildJvm.Step(List.of(), List.of(chosen, chosenSize, minutes))), System.out::println);
         System.out.println(status == 0 ? "PASS" : "FAIL");
         return status == 0 ? 0 : 1;
     }

@@ -1,5 +1,6 @@
 package io.varve.bench.store;
 
+import io.varve.bench.store.RocksStore.Layout;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.rocksdb.CompactionStyle;
@@ -8,23 +9,48 @@ import org.rocksdb.CompactionStyle;
 public enum Engine {
     VARVE,
     ROCKSDB_LEVELED,
-    ROCKSDB_UNIVERSAL;
+    ROCKSDB_UNIVERSAL,
+    ROCKSDB_RECORDS_LEVELED,
+    ROCKSDB_RECORDS_UNIVERSAL,
+    CASSANDRA,
+    MVSTORE;
 
     /** The log is always on. With {@code sync}, each write also waits for the disk. */
-    public Store open(Path directory, boolean sync) {
+    public Store open(Path directory, boolean sync, int rowBytes) {
         return switch (this) {
             case VARVE -> new VarveStore(directory, sync);
-            case ROCKSDB_LEVELED -> new RocksStore(directory, sync, CompactionStyle.LEVEL);
-            case ROCKSDB_UNIVERSAL -> new RocksStore(directory, sync, CompactionStyle.UNIVERSAL);
+            case ROCKSDB_LEVELED, ROCKSDB_RECORDS_LEVELED ->
+                new RocksStore(directory, sync, rowBytes, CompactionStyle.LEVEL, layout());
+            case ROCKSDB_UNIVERSAL, ROCKSDB_RECORDS_UNIVERSAL ->
+                new RocksStore(directory, sync, rowBytes, CompactionStyle.UNIVERSAL, layout());
+            case CASSANDRA -> openCassandra(directory, sync);
+            case MVSTORE -> new MvStore(directory, sync);
         };
     }
 
-    public boolean isRocksDb() {
-        return this == ROCKSDB_LEVELED || this == ROCKSDB_UNIVERSAL;
+    /** Whether it keeps a whole row in one value, which suits only YCSB's small records. */
+    public boolean keepsRecords() {
+        return this == ROCKSDB_RECORDS_LEVELED || this == ROCKSDB_RECORDS_UNIVERSAL;
     }
 
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private Layout layout() {
+        return keepsRecords() ? Layout.RECORDS : Layout.CELLS;
+    }
+
+    /** Its libraries clash with Varve's, so it has a module and a class path of its own. */
+    private static Store openCassandra(Path directory, boolean sync) {
+        try {
+            return Class.forName("io.varve.bench.cassandra.CassandraStore")
+                    .asSubclass(Store.class)
+                    .getConstructor(Path.class, boolean.class)
+                    .newInstance(directory, sync);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cassandra did not start", e);
+        }
     }
 }

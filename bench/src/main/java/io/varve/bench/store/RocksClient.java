@@ -1,11 +1,11 @@
 package io.varve.bench.store;
 
 import io.varve.bench.data.Bits;
-import io.varve.bench.data.Keys;
 import io.varve.bench.data.Values;
 import io.varve.bench.data.WrongAnswerException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -14,23 +14,26 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** Uses RocksDB with as few JNI calls and Java allocations as its API allows. */
+/** A key is the row and then the column. Makes as few JNI calls and Java allocations as the API allows. */
 final class RocksClient implements Store.Client {
-    private static final int KEY_BYTES = Keys.BYTES + Long.BYTES;
     private static final int BATCH_HEADER_BYTES = 12;
-    private static final int BATCH_RECORD_BYTES = 3 + KEY_BYTES + Values.BYTES;
     private static final byte PUT_RECORD = 1;
 
     private final RocksDB db;
     private final WriteOptions writing;
     private final ReadOptions getting = new ReadOptions();
     private final ReadOptions withinRow = new ReadOptions().setPrefixSameAsStart(true);
-    private final byte[] key = new byte[KEY_BYTES];
+    private final ReadOptions acrossRows = new ReadOptions().setTotalOrderSeek(true);
+    private final int rowBytes;
+    private final byte[] key;
     private final byte[] foundValue = new byte[Values.BYTES];
     private ByteBuffer batch = ByteBuffer.allocate(0);
     private @Nullable RocksIterator rowIterator;
+    private @Nullable RocksIterator rangeIterator;
 
-    RocksClient(RocksDB db, boolean sync) {
+    RocksClient(RocksDB db, boolean sync, int rowBytes) {
+        this.rowBytes = rowBytes;
+        key = new byte[rowBytes + Long.BYTES];
         this.db = db;
         writing = new WriteOptions().setSync(sync);
     }
@@ -50,13 +53,13 @@ final class RocksClient implements Store.Client {
      */
     @Override
     public void putAll(byte[] row, long firstColumn, byte[][] values) {
-        int bytes = BATCH_HEADER_BYTES + values.length * BATCH_RECORD_BYTES;
+        int bytes = BATCH_HEADER_BYTES + values.length * (3 + key.length + Values.BYTES);
         if (batch.capacity() != bytes) {
             batch = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
         }
         batch.clear().putLong(0).putInt(values.length);
         for (int i = 0; i < values.length; i++) {
-            batch.put(PUT_RECORD).put((byte) KEY_BYTES).put(key(row, firstColumn + i));
+            batch.put(PUT_RECORD).put((byte) key.length).put(key(row, firstColumn + i));
             batch.put((byte) Values.BYTES).put(values[i]);
         }
         @SuppressWarnings("ByteBufferBackingArray") // It was allocated above, and is exactly full.
@@ -95,7 +98,8 @@ final class RocksClient implements Store.Client {
     @Override
     public void readSlice(byte[] row, long firstColumn, long lastColumn, Store.Visitor visitor) {
         try {
-            RocksIterator cells = freshRowIterator();
+            rowIterator = refreshed(db, rowIterator, withinRow);
+            RocksIterator cells = rowIterator;
             for (cells.seek(key(row, firstColumn)); cells.isValid(); cells.next()) {
                 long column = readKey(cells);
                 if (column <= lastColumn) {
@@ -112,13 +116,36 @@ final class RocksClient implements Store.Client {
     }
 
     @Override
+    public void readRows(byte[] firstRow, int rows, Store.Visitor visitor) {
+        byte[] row = new byte[rowBytes];
+        int started = 0;
+        try {
+            rangeIterator = refreshed(db, rangeIterator, acrossRows);
+            RocksIterator cells = rangeIterator;
+            for (cells.seek(key(firstRow, 0)); cells.isValid(); cells.next()) {
+                long column = readKey(cells);
+                if (started == 0 || !Arrays.equals(key, 0, rowBytes, row, 0, rowBytes)) {
+                    if (started++ == rows) {
+                        return;
+                    }
+                    System.arraycopy(key, 0, row, 0, rowBytes);
+                }
+                visitor.visit(row, column, found(cells.value(foundValue)));
+            }
+            cells.status();
+        } catch (RocksDBException e) {
+            throw RocksStore.failed(e);
+        }
+    }
+
+    @Override
     public void scan(Store.Visitor visitor) {
-        byte[] row = new byte[Keys.BYTES];
+        byte[] row = new byte[rowBytes];
         try (ReadOptions all = new ReadOptions();
                 RocksIterator cells = db.newIterator(all.setTotalOrderSeek(true).setFillCache(false))) {
             for (cells.seekToFirst(); cells.isValid(); cells.next()) {
                 long column = readKey(cells);
-                System.arraycopy(key, 0, row, 0, Keys.BYTES);
+                System.arraycopy(key, 0, row, 0, rowBytes);
                 visitor.visit(row, column, found(cells.value(foundValue)));
             }
             cells.status();
@@ -132,31 +159,35 @@ final class RocksClient implements Store.Client {
         if (rowIterator != null) {
             rowIterator.close();
         }
+        if (rangeIterator != null) {
+            rangeIterator.close();
+        }
+        acrossRows.close();
         withinRow.close();
         getting.close();
         writing.close();
     }
 
     /** A refresh shows the latest writes, as a new iterator would, at less cost. */
-    private RocksIterator freshRowIterator() throws RocksDBException {
-        if (rowIterator == null) {
-            rowIterator = db.newIterator(withinRow);
-        } else {
-            rowIterator.refresh();
+    static RocksIterator refreshed(RocksDB db, @Nullable RocksIterator kept, ReadOptions options)
+            throws RocksDBException {
+        if (kept == null) {
+            return db.newIterator(options);
         }
-        return rowIterator;
+        kept.refresh();
+        return kept;
     }
 
     private byte[] key(byte[] row, long column) {
-        System.arraycopy(row, 0, key, 0, Keys.BYTES);
-        Bits.putLong(key, Keys.BYTES, column);
+        System.arraycopy(row, 0, key, 0, rowBytes);
+        Bits.putLong(key, rowBytes, column);
         return key;
     }
 
     /** Returns the column. */
     private long readKey(RocksIterator cells) {
         cells.key(key);
-        return Bits.getLong(key, Keys.BYTES);
+        return Bits.getLong(key, rowBytes);
     }
 
     private byte[] found(int length) {

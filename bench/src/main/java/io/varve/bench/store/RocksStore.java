@@ -1,6 +1,5 @@
 package io.varve.bench.store;
 
-import io.varve.bench.data.Keys;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import org.rocksdb.BlockBasedTableConfig;
@@ -16,8 +15,14 @@ import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
-/** RocksDB, tuned for rows of columns. A key is the row and then the column. */
+/** RocksDB, tuned for rows of columns. */
 final class RocksStore implements Store {
+    /** What one of its keys holds. */
+    enum Layout {
+        CELLS,
+        RECORDS
+    }
+
     private static final long POLL_NANOS = 5_000_000;
     private static final int IDLE_POLLS = 20;
 
@@ -26,10 +31,14 @@ final class RocksStore implements Store {
     private final Options options;
     private final RocksDB db;
     private final boolean sync;
+    private final int rowBytes;
+    private final Layout layout;
 
-    RocksStore(Path directory, boolean sync, CompactionStyle style) {
+    RocksStore(Path directory, boolean sync, int rowBytes, CompactionStyle style, Layout layout) {
         RocksDB.loadLibrary();
         this.sync = sync;
+        this.rowBytes = rowBytes;
+        this.layout = layout;
         // An entry charge of 0 and shard bits of -1 leave both to RocksDB, as it recommends.
         cache = new HyperClockCache(256L << 20, 0, -1, false);
         filter = new BloomFilter(10);
@@ -41,7 +50,7 @@ final class RocksStore implements Store {
                 .setMaxWriteBufferNumber(4)
                 .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors()))
                 .setAllowMmapReads(true)
-                .useFixedLengthPrefixExtractor(Keys.BYTES)
+                .useFixedLengthPrefixExtractor(rowBytes)
                 .setMemtablePrefixBloomSizeRatio(0.02) // Over 20 bits for each one-cell row.
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockSize(4096)
@@ -58,7 +67,7 @@ final class RocksStore implements Store {
 
     @Override
     public Client client() {
-        return new RocksClient(db, sync);
+        return layout == Layout.CELLS ? new RocksClient(db, sync, rowBytes) : new RocksRecordClient(db, sync, rowBytes);
     }
 
     @Override
@@ -75,6 +84,21 @@ final class RocksStore implements Store {
                 idlePolls = running ? 0 : idlePolls + 1;
                 LockSupport.parkNanos(POLL_NANOS);
             }
+        } catch (RocksDBException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Each file of level 0 is a run, and so is each deeper level that has any. */
+    @Override
+    public Backlog backlog() {
+        try {
+            long runs = 0;
+            for (int level = 0; level < options.numLevels(); level++) {
+                long files = Long.parseLong(db.getProperty("rocksdb.num-files-at-level" + level));
+                runs += level == 0 ? files : Math.min(1, files);
+            }
+            return new Backlog((double) runs, (double) db.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
         } catch (RocksDBException e) {
             throw failed(e);
         }

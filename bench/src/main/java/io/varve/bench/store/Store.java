@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One table of an engine, as the workloads see it. To add a peer, implement this and name it in {@link Engine}. Row keys
- * have 16 bytes, column names are longs from zero up, and values have 100 bytes.
+ * all have one length, column names are longs from zero up, and values have 100 bytes.
  */
 public interface Store extends AutoCloseable {
     /** Must be closed before the store is. */
@@ -13,8 +13,13 @@ public interface Store extends AutoCloseable {
     /** Flushes, and waits for the compactions that the engine itself wants. */
     void settle();
 
+    Backlog backlog();
+
     @Override
     void close();
+
+    /** The sorted runs on disk, and the engine's own estimate of the compaction that is due. NaN where it has none. */
+    record Backlog(double runs, double pendingBytes) {}
 
     /** One thread's access. The caller may reuse what it passes in, and the client what it hands out. */
     interface Client extends AutoCloseable {
@@ -31,6 +36,9 @@ public interface Store extends AutoCloseable {
 
         /** Both ends are included. */
         void readSlice(byte[] row, long firstColumn, long lastColumn, Visitor visitor);
+
+        /** Whole rows in key order, from the first at or above a key. */
+        void readRows(byte[] firstRow, int rows, Visitor visitor);
 
         void scan(Visitor visitor);
 

@@ -5,6 +5,7 @@ import io.varve.Column;
 import io.varve.ColumnFamily;
 import io.varve.Cursor;
 import io.varve.Durability;
+import io.varve.Metrics;
 import io.varve.Options;
 import io.varve.Query;
 import io.varve.Slice;
@@ -14,15 +15,15 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Varve through its everyday typed API, with default options but for the memory. */
-final class VarveStore implements Store {
-    private static final long MEMORY_BYTES = 384L << 20;
+public final class VarveStore implements Store {
+    public static final Options OPTIONS = Options.defaults().memoryBytes(384L << 20);
 
     private final Varve db;
     private final ColumnFamily<byte[], Long, byte[]> family;
 
     VarveStore(Path directory, boolean sync) {
         Durability durability = sync ? Durability.SYNC : Durability.PERIODIC;
-        db = Varve.open(directory, Options.defaults().memoryBytes(MEMORY_BYTES).durability(durability));
+        db = Varve.open(directory, OPTIONS.durability(durability));
         family = db.keyspace("bench").family("Cells", Type.BYTES, Type.LONG, Type.BYTES);
     }
 
@@ -35,6 +36,12 @@ final class VarveStore implements Store {
     public void settle() {
         family.flush();
         db.awaitCompactions();
+    }
+
+    @Override
+    public Backlog backlog() {
+        Metrics metrics = db.metrics();
+        return new Backlog((double) metrics.runs(), (double) metrics.pendingCompactionBytes());
     }
 
     @Override
@@ -78,8 +85,17 @@ final class VarveStore implements Store {
         }
 
         @Override
+        public void readRows(byte[] firstRow, int rows, Visitor visitor) {
+            stream(family.rows(Slice.from(firstRow)).limitRows(rows), visitor);
+        }
+
+        @Override
         public void scan(Visitor visitor) {
-            try (Cursor<byte[], Long, byte[]> cursor = family.rows().cursor()) {
+            stream(family.rows(), visitor);
+        }
+
+        private static void stream(Query<byte[], Long, byte[]> query, Visitor visitor) {
+            try (Cursor<byte[], Long, byte[]> cursor = query.cursor()) {
                 while (cursor.next()) {
                     visitor.visit(cursor.row(), cursor.name(), cursor.value());
                 }

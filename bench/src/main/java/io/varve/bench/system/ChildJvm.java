@@ -9,44 +9,59 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A fresh JVM on this one's class path, with a folder of its own. Neither outlives the run, even after Ctrl-C. */
-public record ChildJvm(Class<?> main, List<String> flags, Path parentFolder) {
-    /** Passes a path for data and then the arguments, hands over each line of output, and returns the exit status. */
-    public int run(List<?> arguments, Consumer<String> output) throws IOException {
-        var started = new CompletableFuture<Process>();
+/** Fresh JVMs, one after another, with a folder of their own. None of that outlives the run, even after Ctrl-C. */
+public record ChildJvm(Class<?> main, List<String> flags, String classPath, Path parentFolder) {
+    public static final String OWN_CLASS_PATH = System.getProperty("java.class.path");
+
+    /** One JVM. Its flags follow the common ones, and its arguments a path for data that all share. */
+    public record Step(List<String> flags, List<?> arguments) {}
+
+    /**
+     * Starts a JVM for each step, and hands over each line of output. Stops at the first exit status that is not zero,
+     * and returns it.
+     */
+    public int run(List<Step> steps, Consumer<String> output) throws IOException {
+        var stopping = new CompletableFuture<Boolean>();
         var cleanedUp = new CompletableFuture<Boolean>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            CompletableFuture.anyOf(started, cleanedUp).join();
-            if (started.isDone()) {
-                started.join().destroyForcibly();
-            }
+            stopping.complete(true);
             cleanedUp.join();
         }));
         try (ScratchFolder folder = ScratchFolder.in(parentFolder)) {
-            Process child = new ProcessBuilder(command(folder.path(), arguments))
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            started.complete(child);
-            try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
-                lines.lines().forEach(output);
-                return child.onExit().join().exitValue();
-            } finally {
-                child.destroyForcibly().onExit().join();
+            int status = 0;
+            for (int step = 0; step < steps.size() && status == 0; step++) {
+                Process child = new ProcessBuilder(command(folder.path(), steps.get(step)))
+                        .redirectError(ProcessBuilder.Redirect.INHERIT)
+                        .start();
+                var unused = stopping.thenRun(child::destroyForcibly);
+                status = follow(child, output);
             }
+            return status;
         } finally {
             cleanedUp.complete(true);
         }
     }
 
-    private List<String> command(Path folder, List<?> arguments) {
+    private static int follow(Process child, Consumer<String> output) throws IOException {
+        try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
+            lines.lines().forEach(output);
+            return child.onExit().join().exitValue();
+        } finally {
+            child.destroyForcibly().onExit().join();
+        }
+    }
+
+    private List<String> command(Path folder, Step step) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags);
+        command.addAll(step.flags());
         command.add("-Djava.io.tmpdir=" + folder); // For the native libraries that it unpacks.
         command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.add(folder.resolve("data").toString());
-        arguments.forEach(each -> command.add(each instanceof Enum<?> constant ? constant.name() : each.toString()));
+        step.arguments()
+                .forEach(each -> command.add(each instanceof Enum<?> constant ? constant.name() : each.toString()));
         return command;
     }
 }

@@ -27,6 +27,17 @@ public final class Usage {
         return procField("io", "write_bytes:") / MEGABYTE;
     }
 
+    /** What had to come from the disk, and not from the page cache. */
+    public static double readMegabytes() {
+        return procField("io", "read_bytes:") / MEGABYTE;
+    }
+
+    /** Collects the garbage first. */
+    public static double liveHeapMegabytes() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / MEGABYTE;
+    }
+
     /** Resident memory without mapped files. */
     public static double anonymousMegabytes() {
         return procField("status", "RssAnon:") * 1024 / MEGABYTE;

@@ -1,4 +1,4 @@
-package io.varve.bench.compare;
+package io.varve.bench.workload;
 
 import io.varve.bench.data.Keys;
 import io.varve.bench.data.Shuffle;

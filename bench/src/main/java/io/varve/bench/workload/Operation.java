@@ -1,7 +1,10 @@
-package io.varve.bench.compare;
+package io.varve.bench.workload;
 
 /** One thread's part of a workload. */
 public interface Operation {
     /** Does and verifies a step, and returns how many operations that counts for. A load takes each step once. */
     long run(long step);
+
+    /** Throws if a check that is not made step by step has failed. */
+    default void finish() {}
 }

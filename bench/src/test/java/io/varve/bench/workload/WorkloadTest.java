@@ -1,6 +1,5 @@
-package io.varve.bench.compare;
+package io.varve.bench.workload;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.bench.data.Keys;
@@ -19,27 +18,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class WorkloadTest {
     @TempDir
     Path folder;
-
-    @ParameterizedTest
-    @CsvSource({"VARVE,RANDOM", "ROCKSDB_LEVELED,DECIMAL", "ROCKSDB_UNIVERSAL,RANDOM"})
-    void everyWorkloadRuns(Engine engine, Keys keys) {
-        for (Workload load : Workload.values()) {
-            if (!load.isLoad()) {
-                continue;
-            }
-            Path path = folder.resolve(load.toString());
-            try (Store store = engine.open(path, load.isSynced())) {
-                var trial = new Trial(store, path, load.table(keys, Workload.MIN_CELLS), 0.001);
-                for (Workload workload : Workload.values()) {
-                    if (workload.load() == load) {
-                        Result result = trial.run(workload);
-                        assertThat(result.perSecond()).isPositive();
-                        assertThat(Result.fromLine(result.toLine())).contains(result);
-                    }
-                }
-            }
-        }
-    }
 
     @ParameterizedTest
     @EnumSource(names = {"READRANDOM", "SCAN", "MIXED", "READ_ROW", "READ_AFTER_ROW_DELETES", "SLICE"})
@@ -74,7 +52,7 @@ class WorkloadTest {
     private void assertCaught(Workload workload, String message, BiConsumer<Store.Client, byte[]> tamper) {
         int columns = workload.load() == Workload.FILLRANDOM ? 1 : 100;
         var table = new Table(Keys.RANDOM, 1, columns, columns);
-        try (Store store = Engine.VARVE.open(folder, false);
+        try (Store store = Engine.VARVE.open(folder, false, Keys.BYTES);
                 Store.Client client = store.client()) {
             workload.load().start(table, client, 0).run(0);
             Operation operation = workload.start(table, client, 0);

@@ -1,4 +1,4 @@
-package io.varve.bench.compare;
+package io.varve.bench.workload;
 
 import io.varve.bench.data.Keys;
 import io.varve.bench.data.Shuffle;
@@ -31,6 +31,13 @@ final class Reads {
     long cell() {
         table.key(random.nextLong(table.rows()), key);
         values.checkLoaded(key, 0, client.get(key, 0));
+        return 1;
+    }
+
+    /** For a table that {@link Mixed} may have overwritten. */
+    long cellOfAnyVersion() {
+        table.key(random.nextLong(table.rows()), key);
+        values.versionOf(key, 0, client.get(key, 0));
         return 1;
     }
 

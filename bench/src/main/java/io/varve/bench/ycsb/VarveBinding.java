@@ -1,0 +1,56 @@
+package io.varve.bench.ycsb;
+
+import io.varve.bench.data.Keys;
+import io.varve.bench.store.Engine;
+import io.varve.bench.store.Store;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import site.ycsb.DBException;
+
+/**
+ * Varve for YCSB's own client. The property {@code varve.dir} names the store, and {@code varve.sync=true} syncs each
+ * write. YCSB makes a binding for each thread, and they share one open store.
+ */
+public final class VarveBinding extends StoreBinding {
+    // Guarded by the class.
+    private static @Nullable Store shared;
+    private static int users;
+
+    private Store.@Nullable Client client;
+
+    @Override
+    public void init() throws DBException {
+        String directory = getProperties().getProperty("varve.dir");
+        if (directory == null) {
+            throw new DBException("name the store's folder with -p varve.dir=DIR");
+        }
+        client = join(Path.of(directory), Boolean.parseBoolean(getProperties().getProperty("varve.sync")));
+    }
+
+    @Override
+    public void cleanup() {
+        client().close();
+        leave();
+    }
+
+    @Override
+    protected Store.Client client() {
+        return Objects.requireNonNull(client, "init was not called");
+    }
+
+    private static synchronized Store.Client join(Path directory, boolean sync) {
+        if (shared == null) {
+            shared = Engine.VARVE.open(directory, sync, Keys.BYTES);
+        }
+        users++;
+        return shared.client();
+    }
+
+    private static synchronized void leave() {
+        if (--users == 0 && shared != null) {
+            shared.close();
+            shared = null;
+        }
+    }
+}
