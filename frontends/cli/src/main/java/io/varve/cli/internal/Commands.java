@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The commands, with their arguments and help. */
 @Command(
@@ -57,7 +59,8 @@ final class Commands {
             @Option(
                             names = "--delimiter",
                             paramLabel = "CHAR",
-                            description = "By default whichever of , ; | and tab the header has.")
+                            converter = Delimiter.class,
+                            description = "A character, or tab. By default whichever of , ; | and tab the header has.")
                     @Nullable
                     Character delimiter,
             @Option(
@@ -120,6 +123,20 @@ final class Commands {
 
     enum Format {
         JSON
+    }
+
+    /** A tab is hard to type in a shell, so it also goes by name. */
+    static final class Delimiter implements ITypeConverter<Character> {
+        @Override
+        public Character convert(String text) {
+            if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
+                return '\t';
+            }
+            if (text.length() != 1) {
+                throw new TypeConversionException(Text.quote(text) + " is neither one character nor tab");
+            }
+            return text.charAt(0);
+        }
     }
 
     static final class Version implements IVersionProvider {

@@ -51,7 +51,7 @@ final class CsvLines {
         try {
             var rest = new PushbackReader(file.reader(), start.length());
             rest.unread(start.substring(found.offset()).toCharArray());
-            parser = HeaderSearch.format(found.delimiter()).get().parse(new Limited(rest));
+            parser = found.format().parse(new Limited(rest));
         } catch (IOException e) {
             throw file.unreadable(1, e);
         }
@@ -60,6 +60,9 @@ final class CsvLines {
         refuse(header.fault());
         if (found.titled()) {
             notes.accept(file.path() + ": the header is line " + firstLine + ", and what is above it is left out");
+        }
+        if (found.format().getIgnoreSurroundingSpaces()) {
+            noteOnce("the header has a space after each delimiter, so spaces around fields are left out unless quoted");
         }
     }
 

@@ -111,7 +111,7 @@ final class Header {
     private int indexOf(String name) {
         return IntStream.concat(
                         named().filter(i -> names.get(i).equals(name)),
-                        named().filter(i -> names.get(i).equalsIgnoreCase(name)))
+                        named().filter(i -> Text.NAME_ORDER.compare(names.get(i), name) == 0))
                 .findFirst()
                 .orElse(-1);
     }

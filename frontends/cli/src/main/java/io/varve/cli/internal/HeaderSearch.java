@@ -2,6 +2,7 @@ package io.varve.cli.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
@@ -24,7 +25,7 @@ final class HeaderSearch {
     private HeaderSearch() {}
 
     /** The offset is that of the header's first character, and {@code titled} says whether text lies above it. */
-    record Found(Header header, char delimiter, int offset, boolean titled) {
+    record Found(Header header, CSVFormat format, int offset, boolean titled) {
         private boolean beats(@Nullable Found other) {
             if (other == null || header.matches() != other.header.matches()) {
                 return other == null || header.matches() > other.header.matches();
@@ -49,7 +50,7 @@ final class HeaderSearch {
         return best;
     }
 
-    static CSVFormat.Builder format(char delimiter) {
+    private static CSVFormat.Builder format(char delimiter) {
         if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
             throw new Failure("the delimiter cannot be a quote or a line break");
         }
@@ -57,29 +58,47 @@ final class HeaderSearch {
     }
 
     private static @Nullable Found with(char delimiter, String start, int from, KeyFields wanted) {
-        // A title is prose, and owes nothing to the rules for quotes.
-        CSVFormat lenient = format(delimiter)
-                .setTrailingData(true)
-                .setLenientEof(true)
-                .setMaxRows(MAX_LINES)
-                .get();
+        CSVFormat plain = format(delimiter).get();
+        CSVFormat spaced = format(delimiter).setIgnoreSurroundingSpaces(true).get();
         Found best = null;
         int fullest = 0;
-        try (CSVParser parser = CSVParser.parse(start.substring(from), lenient)) {
-            for (CSVRecord line : parser) {
-                var header = new Header(line.toList(), wanted);
-                if (header.namedFields().size() > fullest) {
-                    var found = new Found(header, delimiter, from + (int) line.getCharacterPosition(), fullest > 0);
-                    if (header.fault().isEmpty()) {
-                        return found;
-                    }
-                    best = found.beats(best) ? found : best;
-                    fullest = header.namedFields().size();
+        for (CSVRecord line : read(start.substring(from), plain, MAX_LINES)) {
+            int offset = from + (int) line.getCharacterPosition();
+            boolean isSpaced = hasSpaceAfterEachDelimiter(line.toList());
+            // Read again, since a quote after a space only now opens a field.
+            CSVRecord fields =
+                    isSpaced ? read(start.substring(offset), spaced, 1).get(0) : line;
+            var header = new Header(fields.toList(), wanted);
+            if (header.namedFields().size() > fullest) {
+                var found = new Found(header, isSpaced ? spaced : plain, offset, fullest > 0);
+                if (header.fault().isEmpty()) {
+                    return found;
                 }
+                best = found.beats(best) ? found : best;
+                fullest = header.namedFields().size();
             }
+        }
+        return best;
+    }
+
+    /** A header typed as {@code day, city, low} shows that in this file the spaces are layout, not data. */
+    private static boolean hasSpaceAfterEachDelimiter(List<String> fields) {
+        List<String> later =
+                fields.stream().skip(1).filter(field -> !field.isBlank()).toList();
+        return !later.isEmpty() && later.stream().allMatch(field -> field.startsWith(" "));
+    }
+
+    private static List<CSVRecord> read(String text, CSVFormat format, int lines) {
+        // A title is prose, and owes nothing to the rules for quotes.
+        CSVFormat lenient = format.builder()
+                .setTrailingData(true)
+                .setLenientEof(true)
+                .setMaxRows(lines)
+                .get();
+        try (CSVParser parser = CSVParser.parse(text, lenient)) {
+            return parser.getRecords();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return best;
     }
 }

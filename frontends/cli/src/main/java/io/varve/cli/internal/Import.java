@@ -5,6 +5,7 @@ import io.varve.ColumnFamily;
 import io.varve.FamilyOptions;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class Import {
             return shape.values();
         }
         ImportShape stored = earlier.get();
-        if (!stored.keys().equalsIgnoreCase(shape.keys())) {
+        if (!stored.keys().matches(shape.keys())) {
             throw stopped(family + " was imported with " + stored.keys() + ", not " + shape.keys()
                     + "; use the same fields, or another family");
         }
@@ -91,8 +92,12 @@ final class Import {
                 batch.put(family, row, name, Values.field(family.valueType(), lines.value(i)));
             }
             batch.commit();
-        } catch (Failure | VarveException e) {
+        } catch (Failure | InvalidInputException e) {
             throw stopped(lines.failure(String.valueOf(e.getMessage())).getMessage());
+        } catch (VarveException e) {
+            // Lines that were taken but not yet synced may be lost, so no count is promised.
+            throw new Failure(
+                    sentence(e.getMessage()) + " The import is incomplete; run it again once the store is mended.");
         }
         loaded++;
         lastLoadedLine = lines.lastLine();
@@ -106,10 +111,15 @@ final class Import {
     }
 
     private Failure stopped(@Nullable String cause) {
-        return new Failure(cause + ". "
+        return new Failure(sentence(cause) + " "
                 + (loaded == 0
                         ? "Nothing was loaded."
                         : "Loaded " + Text.count(loaded, "line") + " of data, up to and including line "
                                 + lastLoadedLine + ", and nothing after. Mend the file, and import it again."));
+    }
+
+    private static String sentence(@Nullable String cause) {
+        String text = String.valueOf(cause);
+        return text.endsWith(".") ? text : text + ".";
     }
 }

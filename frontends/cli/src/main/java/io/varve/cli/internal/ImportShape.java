@@ -47,11 +47,11 @@ record ImportShape(KeyFields keys, List<String> values) {
                 : Type.tuple(Collections.nCopies(parts, Type.UTF8).toArray(Type<?>[]::new));
     }
 
-    /** A later file's headers in the letter case that is stored, so that its cells replace the earlier ones. */
+    /** A later file's headers in the spelling that is stored, so that its cells replace the earlier ones. */
     List<String> respell(List<String> headers) {
         Set<String> given = Set.copyOf(headers);
         Set<String> stored = Set.copyOf(values);
-        Map<String, String> unclaimed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, String> unclaimed = new TreeMap<>(Text.NAME_ORDER);
         values.stream().filter(name -> !given.contains(name)).forEach(name -> unclaimed.putIfAbsent(name, name));
         List<String> spelled = new ArrayList<>();
         for (String header : headers) {

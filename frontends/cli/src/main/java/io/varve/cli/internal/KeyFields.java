@@ -12,8 +12,8 @@ record KeyFields(String row, List<String> columns) {
         return all;
     }
 
-    boolean equalsIgnoreCase(KeyFields other) {
-        return CommaList.join(all()).equalsIgnoreCase(CommaList.join(other.all()));
+    boolean matches(KeyFields other) {
+        return Text.NAME_ORDER.compare(CommaList.join(all()), CommaList.join(other.all())) == 0;
     }
 
     @Override

@@ -8,9 +8,11 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one command, and turns its outcome into a message and an exit code. */
@@ -28,6 +30,7 @@ public final class Main {
         var err = new PrintWriter(new OutputStreamWriter(stderr, UTF_8), true);
         return new CommandLine(new Commands(out, err, terminal))
                 .registerConverter(FamilyName.class, FamilyName::parse)
+                .registerConverter(Path.class, Main::path)
                 .setExpandAtFiles(false) // A row key may start with @.
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(new OutputStreamWriter(stdout, UTF_8), true))
@@ -39,6 +42,14 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
                 .execute(args);
+    }
+
+    /** Java takes an empty path for the working directory, but it is more likely a shell variable that was not set. */
+    private static Path path(String text) {
+        if (text.isEmpty()) {
+            throw new TypeConversionException("the path is empty");
+        }
+        return Path.of(text);
     }
 
     private static int finish(Output out, PrintWriter err, int code) {

@@ -1,12 +1,18 @@
 package io.varve.cli.internal;
 
+import java.text.Normalizer;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
 /** Text and numbers, made fit for a terminal. */
 final class Text {
+    /** Equates headers that differ in letter case, or in whether an accent is a character of its own. */
+    static final Comparator<String> NAME_ORDER = Comparator.comparing(
+            name -> Normalizer.normalize(name, Normalizer.Form.NFC), String.CASE_INSENSITIVE_ORDER);
+
     private static final int QUOTED_CHARS = 60;
     private static final int LISTED_NAMES = 40;
 

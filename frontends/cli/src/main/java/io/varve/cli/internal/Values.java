@@ -57,8 +57,9 @@ final class Values {
         return Optional.of(new String(bytes, UTF_8)).filter(text -> Arrays.equals(text.getBytes(UTF_8), bytes));
     }
 
+    /** Tabs and line breaks belong to text; any other control character is a sign of binary data. */
     static Optional<String> printable(byte[] bytes) {
-        return text(bytes).filter(text -> text.chars().noneMatch(Text::isControl));
+        return text(bytes).filter(text -> text.chars().noneMatch(c -> Text.isControl(c) && "\t\n\r".indexOf(c) < 0));
     }
 
     private static Object parse(Type<?> type, String text, boolean hex) {

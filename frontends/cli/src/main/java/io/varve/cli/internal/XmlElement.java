@@ -46,7 +46,8 @@ record XmlElement(
             parser().parse(source, builder);
             return builder.open.element().children.get(0);
         } catch (SAXParseException e) {
-            throw new Failure(file, builder.linesAbove + Math.max(1, e.getLineNumber()), explain(e));
+            boolean started = !builder.open.getLast().children.isEmpty();
+            throw new Failure(file, builder.linesAbove + Math.max(1, e.getLineNumber()), explain(e, started));
         } catch (UnsupportedEncodingException e) {
             throw new Failure(file, 1, "the encoding " + e.getMessage() + " is unknown; name another with --encoding");
         } catch (IOException | SAXException | ParserConfigurationException e) {
@@ -89,12 +90,15 @@ record XmlElement(
         return factory.newSAXParser();
     }
 
-    private static String explain(SAXParseException e) {
+    private static String explain(SAXParseException e, boolean started) {
         String cause = String.valueOf(e.getMessage());
         if (e.getException() instanceof IOException) {
             return cause + " Name the file's encoding with --encoding, such as windows-1252.";
         }
-        return cause.contains("[xX][mM][lL]") ? "<?xml ...?> must come first in the file" : cause;
+        if (cause.contains("[xX][mM][lL]")) {
+            return "<?xml ...?> must come first in the file";
+        }
+        return started ? cause : "it is not XML, or has a mistake before its first element: " + cause;
     }
 
     private static final class Builder extends DefaultHandler {

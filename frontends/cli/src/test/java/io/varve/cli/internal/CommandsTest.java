@@ -36,6 +36,7 @@ class CommandsTest {
         varve().isBadUsage("Missing required subcommand");
         varve("stast").isBadUsage("stats");
         varve("export", folder, "app", "--format", "xml").isBadUsage("xml");
+        varve("stats", "").isBadUsage("(DIR): the path is empty");
     }
 
     @Test

@@ -55,6 +55,9 @@ class ImportTest {
                 arguments("sep line", "\ufeffsep=:\r\n" + CLEAN.replace(',', ':')),
                 arguments("all quoted", "\ufeff" + CLEAN.replaceAll("[^,\n]+", "\"$0\"")),
                 arguments("header padded", CLEAN.replace(HEADER, " day , CITY\u00a0, low,high \n")),
+                arguments("a space after each comma", CLEAN.replace(",", ", ")),
+                arguments("quoted after a space", CLEAN.replaceAll("[^,\n]+", " \"$0\"")),
+                arguments("lined up under a title", "Weather, by city\n" + CLEAN.replace(",", "  ;  ")),
                 arguments("empty rows", "\n,,,\n" + CLEAN.replace("\n", "\n\n,,,\n  \n")),
                 arguments("title", "\"Weather\" by city\nExported,today\n\n" + CLEAN),
                 arguments("title that is a header's name", "city,,,\n" + CLEAN),
@@ -78,6 +81,41 @@ class ImportTest {
                         "line 7: this line repeats the header",
                         "line 8: a field has spaces around it")
                 .hasLineCount(3);
+    }
+
+    @Test
+    void inASpacedFileQuotesKeepSpaces() throws IOException {
+        Run run = load("day, city, low, high\nmon, Oslo , \" 1, 2\",3\n");
+        assertThat(run.err()).contains("line 1: the header has a space after each delimiter");
+        assertThat(oslo()).isEqualTo("day  low    high\nmon   1, 2  3\n");
+    }
+
+    @Test
+    void aTabMayBeNamed() throws IOException {
+        byte[] tabs = CLEAN.replace(',', '\t').getBytes(UTF_8);
+        load(tabs, "--delimiter", "::").isBadUsage("neither one character nor tab");
+        load(tabs, "--delimiter", "\\t").succeeds();
+        load(tabs, "--delimiter", "tab").succeeds();
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void headersMatchHoweverTheirAccentsAreComposed() throws IOException {
+        for (String text : new String[] {"cit\u00e9,\u00e9t\u00e9\nOslo,1\n", "cite\u0301,e\u0301te\u0301\nOslo,2\n"}) {
+            varve("import", store(), "w.Days", save(text.getBytes(UTF_8)), "--row", "cité")
+                    .succeeds();
+        }
+        assertThat(oslo()).isEqualTo("été\n2\n");
+    }
+
+    @Test
+    void textStoredAsBytesStaysTextWithItsTabsAndLineBreaks() throws IOException {
+        try (Varve db = Varve.open(store())) {
+            db.keyspace("w").superFamily("Days", Type.UTF8, Type.BYTES, Type.BYTES, Type.BYTES);
+        }
+        load("day,city,note\nmon,Oslo,\"très\tfroid\r\nsec\"\n").succeeds();
+        assertThat(oslo()).contains("très\\tfroid\\r\\nsec");
+        assertThat(varve("export", store(), "w").succeeds()).contains("\"value\": \"très\\tfroid\\r\\nsec\"");
     }
 
     @Test

@@ -128,6 +128,14 @@ class InitTest {
     }
 
     @Test
+    void aFileThatIsNotXmlIsCalledSo() throws IOException {
+        init("").fails("line 1: it is not XML");
+        init("cluster_name: Test\n").fails("line 1: it is not XML");
+        assertThat(init("<Storage><").err()).contains("line 1").doesNotContain("not XML");
+        assertThat(store()).doesNotExist();
+    }
+
+    @Test
     void aConflictCreatesNothing() throws IOException {
         try (Varve db = Varve.open(store())) {
             db.keyspace("app").family("Tags", Type.UTF8, Type.UTF8, Type.BYTES);

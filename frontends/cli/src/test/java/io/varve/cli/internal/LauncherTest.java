@@ -84,6 +84,20 @@ class LauncherTest {
     }
 
     @Test
+    void aStoreThatCannotBeWrittenIsNotBlamedOnTheFile() throws Exception {
+        Run run = shell("""
+                awk 'BEGIN { print "k,v"; for (i = 0; i < 20000; i++) printf "%d,%0500d\\n", i, i }' >big.csv
+                ./varve --version >/dev/null 2>&1
+                ulimit -f 2000
+                ./varve import store app.F big.csv --row k
+                """);
+        assertThat(run.code()).isEqualTo(1);
+        assertThat(run.err())
+                .contains("File too large", "The import is incomplete")
+                .doesNotContain("big.csv", "Mend the file", "\tat ");
+    }
+
+    @Test
     void namesAMissingJdk() throws Exception {
         shell("JAVA_HOME=nowhere ./varve --help").fails("cannot run nowhere/bin/java");
     }
