@@ -1,0 +1,79 @@
+package io.varve.cli.internal;
+
+import static io.varve.cli.internal.Run.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.Keyspace;
+import io.varve.Type;
+import io.varve.Varve;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the examples of docs/cli.md, and expects the output that the page shows. */
+class DocumentedExamplesTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void importAndGet() throws IOException {
+        String[] steps = block("import", "console").split("(?m)^\\$ .*\n", -1);
+        Path file = Files.writeString(folder.resolve("days.csv"), steps[1]);
+        assertThat(varve("import", store(), "weather.Days", file, "--row", "city", "--column", "day")
+                        .succeeds())
+                .isEqualTo(steps[2]);
+        assertThat(varve("get", store(), "weather.Days", "Oslo").succeeds()).isEqualTo(steps[3]);
+    }
+
+    @Test
+    void init() throws IOException {
+        Path file = Files.writeString(folder.resolve("storage-conf.xml"), block("init", "xml"));
+        assertThat(varve("init", store(), "--schema", file).succeeds()).isEqualTo(block("init", "text"));
+    }
+
+    @Test
+    void export() throws IOException {
+        try (Varve db = Varve.open(store())) {
+            Keyspace app = db.keyspace("app");
+            var users = app.family("Users", Type.UTF8, Type.UTF8, Type.UTF8);
+            var stats = app.family("Stats", Type.UTF8, Type.UTF8, Type.LONG);
+            var tags = app.superFamily("Tags", Type.UTF8, Type.UTF8, Type.UTF8, Type.UTF8);
+            db.batch()
+                    .timestampMicros(1)
+                    .put(users, "mccv", "emailAddress", "mccv@example.com")
+                    .put(users, "mccv", "webSite", "http://example.com")
+                    .put(stats, "mccv", "visits", 243L)
+                    .commit();
+            db.batch()
+                    .timestampMicros(2)
+                    .put(users, "user2", "emailAddress", "user2@example.com")
+                    .put(users, "user2", "twitter", "user2")
+                    .put(tags.subcolumns("cassandra"), "mccv", "incubator", "http://example.com/cassandra")
+                    .put(tags.subcolumns("cassandra"), "mccv", "jira", "CASSANDRA")
+                    .put(tags.subcolumns("thrift"), "mccv", "jira", "THRIFT")
+                    .commit();
+        }
+        assertThat(Files.readString(Path.of("src/test/java/io/varve/cli/internal/DocumentedExamplesTest.java")))
+                .containsIgnoringWhitespaces(block("export", "java"));
+        assertThat(varve("export", store(), "app", "--format", "json").succeeds())
+                .isEqualTo(block("export", "json"));
+    }
+
+    /** The first block in this language under the heading. */
+    private static String block(String heading, String language) throws IOException {
+        String page = Files.readString(Path.of("../../docs/cli.md")).replace("\r\n", "\n");
+        return after(after(page, "\n## " + heading + "\n"), "```" + language + "\n")
+                .split("```", 2)[0];
+    }
+
+    private static String after(String text, String mark) {
+        assertThat(text).contains(mark);
+        return text.substring(text.indexOf(mark) + mark.length());
+    }
+
+    private Path store() {
+        return folder.resolve("data");
+    }
+}
