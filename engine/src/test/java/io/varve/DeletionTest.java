@@ -81,7 +81,7 @@ class DeletionTest {
         at(5).ttl(Duration.ofSeconds(10)).put(family, "k", 1, "short").commit();
         store.clock.advance(Duration.ofSeconds(100));
         family.compact();
-        at(5).ttl(Duration.ofSeconds(900)).put(family, "k", 1, "long").commit();
+        at(5).ttl(Duration.ofMinutes(15)).put(family, "k", 1, "long").commit();
 
         assertThat(family.get("k", 1)).hasValue("long");
     }

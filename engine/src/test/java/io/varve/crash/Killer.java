@@ -59,7 +59,7 @@ final class Killer {
 
     /** The modes take turns, and every third victim is meant to die while it recovers. */
     void killOne() throws IOException, InterruptedException {
-        Process victim = start(Durability.values()[kills % 2]);
+        Process victim = start(kills % 2 == 0 ? Durability.PERIODIC : Durability.SYNC);
         int batches = 0;
         try (BufferedReader lines = victim.inputReader(US_ASCII)) {
             if (Victim.OPENING.equals(lines.readLine())) {

@@ -28,6 +28,7 @@ enum Kind {
     }
 
     /** Each alteration raises the revision, which the options record and depend on. */
+    @SuppressWarnings("EnumOrdinal") // Any mix of the two will do.
     FamilyOptions options(int revision) {
         return FamilyOptions.defaults()
                 .versions(versions)

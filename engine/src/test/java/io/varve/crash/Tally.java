@@ -1,12 +1,13 @@
 package io.varve.crash;
 
 import io.varve.testkit.DiskOperation;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
 
 /** What some histories went through. */
 final class Tally {
-    private final long[] byPhase = new long[Phase.values().length];
+    private final Map<Phase, Long> byPhase = new EnumMap<>(Phase.class);
     long kills;
     long cutsAfterKills;
     long continued;
@@ -17,11 +18,12 @@ final class Tally {
     long trace;
 
     void count(Phase phase) {
-        byPhase[phase.ordinal()]++;
+        byPhase.merge(phase, 1L, Long::sum);
     }
 
     void trace(DiskOperation operation) {
-        trace(operation.verb().ordinal() + 31L * operation.path().toString().hashCode());
+        trace(operation.verb().name().hashCode()
+                + 31L * operation.path().toString().hashCode());
     }
 
     void trace(long event) {
@@ -29,11 +31,11 @@ final class Tally {
     }
 
     long crashes() {
-        return Arrays.stream(byPhase).sum();
+        return byPhase.values().stream().mapToLong(Long::longValue).sum();
     }
 
     double percent(Phase phase) {
-        return 100.0 * byPhase[phase.ordinal()] / Math.max(1, crashes());
+        return 100.0 * byPhase.getOrDefault(phase, 0L) / Math.max(1, crashes());
     }
 
     @Override
@@ -42,7 +44,7 @@ final class Tally {
         for (Phase phase : Phase.values()) {
             String name = phase.name().toLowerCase(Locale.ROOT);
             text.append(String.format(
-                    Locale.ROOT, "  %-11s%,10d %5.1f%%%n", name, byPhase[phase.ordinal()], percent(phase)));
+                    Locale.ROOT, "  %-11s%,10d %5.1f%%%n", name, byPhase.getOrDefault(phase, 0L), percent(phase)));
         }
         return text
                 + String.format(

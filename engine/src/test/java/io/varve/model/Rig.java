@@ -54,6 +54,7 @@ final class Rig {
     }
 
     /** Opening is refused unless the stored options are the model's. */
+    @SuppressWarnings("EnumOrdinal") // Any mix of the two will do.
     void openFamily(Shape shape) {
         handles.put(shape, shape.open(db.keyspace("keyspace" + shape.ordinal() % 2), options(shape)));
         observe(shape);

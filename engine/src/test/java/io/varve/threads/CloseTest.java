@@ -85,7 +85,7 @@ class CloseTest extends Stores {
     void closingUnderLoadKeepsExactlyTheAcknowledgedBatches() {
         long[] acknowledged = new long[WRITERS];
         for (int round = 0; round < ROUNDS; round++) {
-            Varve db = open("store", options().durability(Durability.values()[round % 2]));
+            Varve db = open("store", options().durability(round % 2 == 0 ? Durability.PERIODIC : Durability.SYNC));
             var workload = new Workload(db);
             assertThat(workload.verify()).isEqualTo(acknowledged);
             String checkpoint = "checkpoint" + round + "-";

@@ -112,7 +112,7 @@ class ConditionalBatchTest extends Stores {
             long invoked = time.incrementAndGet();
             long result = cells.get(cell).get(ROW, NAME).orElse(ABSENT);
             history.add(new Operation<>(invoked, time.incrementAndGet(), Registers.read(cell, result)));
-            Thread.yield();
+            Crew.giveWay();
             return result;
         }
 
@@ -147,7 +147,7 @@ class ConditionalBatchTest extends Stores {
                             .deleteRow(cells.get(cell), ROW)
                             .put(cells.get(cell), ROW, NAME, next.get(cell));
                 }
-                Thread.yield();
+                Crew.giveWay();
                 time(() -> Registers.replaceBoth(seen, next, note("ifUnchanged", commit(batch))));
             }
         }

@@ -15,6 +15,12 @@ final class Crew implements AutoCloseable {
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile boolean stopping;
 
+    /** Invites another thread to run here, so that few cores still see many interleavings. */
+    @SuppressWarnings("ThreadPriorityCheck") // No outcome depends on it.
+    static void giveWay() {
+        Thread.yield();
+    }
+
     Thread start(Runnable work) {
         return start(work, finite);
     }
@@ -24,7 +30,7 @@ final class Crew implements AutoCloseable {
         Runnable loop = () -> {
             do {
                 work.run();
-                Thread.yield();
+                giveWay();
             } while (!stopping && failure.get() == null);
         };
         return start(loop, endless);
@@ -35,7 +41,7 @@ final class Crew implements AutoCloseable {
         start(() -> assertThatExceptionOfType(ending).isThrownBy(() -> {
             while (true) {
                 work.run();
-                Thread.yield();
+                giveWay();
             }
         }));
     }

@@ -110,7 +110,7 @@ class InterruptTest extends Stores {
                     noticed.incrementAndGet();
                 } else {
                     assertThat(owed || failed).as("a lost interrupt").isFalse();
-                    Thread.yield();
+                    Crew.giveWay();
                 }
             }
         });

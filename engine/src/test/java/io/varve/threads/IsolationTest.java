@@ -46,7 +46,8 @@ class IsolationTest extends Stores {
             List<CompletableFuture<Void>> pending = new ArrayList<>();
             for (long next = 1; next <= BATCHES; next++) {
                 long number = next;
-                Batch batch = workload.batch(writer, number).durability(Durability.values()[random.nextInt(2)]);
+                Batch batch = workload.batch(writer, number)
+                        .durability(random.nextInt(2) == 0 ? Durability.PERIODIC : Durability.SYNC);
                 if (random.nextInt(3) == 0) {
                     batch.commit();
                     workload.acknowledge(writer, number);
@@ -104,7 +105,7 @@ class IsolationTest extends Stores {
         try (Snapshot snapshot = db.snapshot()) {
             long[] last = workload.verify(snapshot);
             assertNotBehind(last, before);
-            Thread.yield();
+            Crew.giveWay();
             assertThat(workload.verify(snapshot)).isEqualTo(last);
         }
         read(workload, 0, () -> workload.verify()[0]);

@@ -70,10 +70,13 @@ class ReleaseTest extends Stores {
         assertThat(storeThreads()).isNotEmpty();
         assertThat(!mappings().isEmpty() && !descriptors().isEmpty()).isEqualTo(processIsVisible());
 
-        assertThat(logOf(db::close)).contains("Leak: a cursor on app.Data", "Leak: a snapshot of");
-        assertNothingIsLeft();
-        assertThatExceptionOfType(ClosedException.class).isThrownBy(cursor::value);
-        Reference.reachabilityFence(snapshot);
+        try {
+            assertThat(logOf(db::close)).contains("Leak: a cursor on app.Data", "Leak: a snapshot of");
+            assertNothingIsLeft();
+            assertThatExceptionOfType(ClosedException.class).isThrownBy(cursor::value);
+        } finally {
+            Reference.reachabilityFence(snapshot);
+        }
     }
 
     @Test

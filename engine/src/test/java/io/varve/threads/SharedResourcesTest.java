@@ -28,7 +28,7 @@ class SharedResourcesTest extends Stores {
         assertNothingIsLeft();
         for (int store = 0; store < STORES; store++) {
             try (Varve db = open("store" + store, options())) {
-                assertThat(new Workload(db).verify()).containsExactly(OPENINGS * (BATCHES + store), 0, 0);
+                assertThat(new Workload(db).verify()).containsExactly((long) OPENINGS * (BATCHES + store), 0, 0);
             }
         }
     }
@@ -50,7 +50,8 @@ class SharedResourcesTest extends Stores {
     }
 
     private void use(int store, Resources shared) {
-        Options options = options().resources(shared).durability(Durability.values()[store % 2]);
+        Options options =
+                options().resources(shared).durability(store % 2 == 0 ? Durability.PERIODIC : Durability.SYNC);
         for (int opening = 0; opening < OPENINGS; opening++) {
             try (Varve db = Varve.open(root.resolve("store" + store), options)) {
                 var workload = new Workload(db);
