@@ -18,6 +18,7 @@ public final class SimulatedScheduler implements Scheduler {
     private static final int MAX_TASKS_PER_WAIT = 1_000_000;
 
     private final Map<Lane, Queue<Runnable>> lanes = new EnumMap<>(Lane.class);
+    private final Map<Lane, Error> refusals = new EnumMap<>(Lane.class);
     private final List<Runnable> tickers = new ArrayList<>();
     private final SplittableRandom random;
     private boolean closed;
@@ -65,10 +66,19 @@ public final class SimulatedScheduler implements Scheduler {
         return lanes.get(lane).size();
     }
 
+    /** Makes the lane's next {@link #execute} throw, as a real one does when no thread can be started. */
+    public void refuseNext(Lane lane, Error error) {
+        refusals.put(lane, error);
+    }
+
     @Override
     public void execute(Lane lane, Runnable task) {
         if (closed) {
             throw new RejectedExecutionException("the scheduler is closed");
+        }
+        Error refusal = refusals.remove(lane);
+        if (refusal != null) {
+            throw refusal;
         }
         lanes.get(lane).add(task);
     }

@@ -63,9 +63,9 @@ final class Syncer {
             CompletableFuture<Void> done = next.done();
             try {
                 journal.publish(next.sequence());
-                context.scheduler().execute(Scheduler.Lane.CALLBACK, () -> done.complete(null));
+                callBack(() -> done.complete(null));
             } catch (VarveException e) {
-                context.scheduler().execute(Scheduler.Lane.CALLBACK, () -> done.completeExceptionally(e));
+                callBack(() -> done.completeExceptionally(e));
             }
         }
         try {
@@ -74,5 +74,13 @@ final class Syncer {
             context.health().report("syncing the log", e, null);
         }
         return false;
+    }
+
+    private void callBack(Runnable completion) {
+        try {
+            context.scheduler().execute(Scheduler.Lane.CALLBACK, completion);
+        } catch (OutOfMemoryError e) { // No thread can start, and the caller would wait for ever.
+            completion.run();
+        }
     }
 }
