@@ -8,6 +8,7 @@ import io.varve.error.InvalidInputException;
 import io.varve.error.SchemaException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.UUID;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -135,6 +136,19 @@ class BadInputTest {
         ByteBuffer one = ByteBuffer.wrap(new byte[] {'a'});
         refused(() -> text.buffers().put(one, one, ByteBuffer.wrap(new byte[] {(byte) 0xff})), "not a serialized utf8");
         refused(() -> typed.buffers().get(one, one, one), "not a serialized time_uuid");
+    }
+
+    @Test
+    void anInstantInTheLongFormWhenTheShortOneHoldsIt() {
+        var times = app.family("times", Type.INSTANT, Type.ASCII, Type.ASCII);
+        ByteBuffer one = UTF_8.encode("a");
+        ByteBuffer row = ByteBuffer.allocate(12).putLong(0, 5);
+        refused(() -> times.buffers().put(row.putInt(8, 1_000_000), one, one), "not a serialized instant");
+
+        times.buffers().put(row.putInt(8, 1_000_001), one, one);
+        times.buffers().put(ByteBuffer.allocate(8).putLong(0, 5001), one, one);
+        assertThat(SimulatedStore.keys(times.rows()))
+                .containsExactly(Instant.ofEpochMilli(5001), Instant.ofEpochSecond(5, 1_000_001));
     }
 
     @Test

@@ -127,6 +127,35 @@ class DamageTest {
     }
 
     @Test
+    void aDamagedRunIsLeftOutAndTheRestOfItsTierGoesOnMerging() {
+        store.open(ROOT, Options.defaults());
+        store.db.awaitCompactions();
+        var family = store.family("tiered");
+        List<Path> earlier = store.files(".sst");
+        family.put("row", 0, "damaged");
+        family.put("row", 99, "damaged");
+        family.flush();
+        Path damaged = store.files(".sst").stream()
+                .filter(file -> !earlier.contains(file))
+                .findFirst()
+                .orElseThrow();
+        store.disk.flipByte(damaged, 5);
+
+        for (int flush = 0; flush < 20; flush++) {
+            family.put("row", 0, "flush " + flush);
+            family.put("row", 99, "flush " + flush);
+            family.flush();
+            store.idle(12);
+        }
+        assertThat(family.stats().runs()).hasSizeLessThanOrEqualTo(4);
+        assertThat(store.db.metrics().backgroundFailures()).isOne();
+        assertThat(family.get("row", 0)).hasValue("flush 19");
+        assertThatThrownBy(family.rows()::list)
+                .isInstanceOf(CorruptFileException.class)
+                .hasMessageContaining(damaged.toString());
+    }
+
+    @Test
     void aLostSchemaFileIsWrittenAgainOnOpening() {
         store.disk.remove(store.files("SCHEMA").get(0));
         assertThat(read(ROOT)).isEqualTo(expected);

@@ -10,10 +10,20 @@ import io.varve.error.ReadOnlyException;
 import io.varve.error.StoreInUseException;
 import io.varve.error.UnsupportedFormatException;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +45,40 @@ class DirectoryTest {
                     .isInstanceOf(NotAStoreException.class)
                     .hasMessageContaining("is a file");
             assertThat(filesUnder(directory)).containsExactly(file);
+        }
+    }
+
+    @Test
+    void aFolderThatIsOnlyNamedLikeAFamilysDoesNotMakeAStore() throws IOException {
+        Path folder = Files.createDirectory(temp.resolve("family-2019"));
+        Path photo = Files.writeString(folder.resolve("beach.jpg"), "mine");
+        Path file = Files.writeString(temp.resolve("family-2020"), "mine");
+
+        assertThatThrownBy(() -> Varve.open(temp))
+                .isInstanceOf(NotAStoreException.class)
+                .hasMessageContaining("family-2019");
+        assertThatThrownBy(() -> Varve.verify(temp)).isInstanceOf(NotAStoreException.class);
+        assertThat(filesUnder(temp)).containsExactlyInAnyOrder(photo, file);
+    }
+
+    @Test
+    void aPathInAnotherFileSystemIsRefusedBeforeAnythingIsWritten() throws IOException {
+        Path local = temp.resolve("store");
+        try (FileSystem zip = FileSystems.newFileSystem(temp.resolve("a.zip"), Map.of("create", "true"));
+                Varve db = Varve.open(local)) {
+            Path foreign = zip.getPath("/store");
+            List<ThrowingCallable> calls = List.of(
+                    () -> Varve.open(foreign),
+                    () -> Varve.verify(foreign),
+                    () -> Varve.salvage(foreign, temp.resolve("salvaged")),
+                    () -> Varve.salvage(local, foreign),
+                    () -> db.checkpoint(foreign));
+            for (ThrowingCallable call : calls) {
+                assertThatThrownBy(call)
+                        .isInstanceOf(InvalidInputException.class)
+                        .hasMessageContainingAll("a.zip", "not in the operating system's file system");
+            }
+            assertThat(foreign).doesNotExist();
         }
     }
 
@@ -125,6 +169,26 @@ class DirectoryTest {
             assertThatThrownBy(() -> users(reader).compact()).isInstanceOf(ReadOnlyException.class);
             assertThatThrownBy(() -> users(reader).drop()).isInstanceOf(ReadOnlyException.class);
             assertThat(reader.keyspace("absent").families()).isEmpty();
+        }
+    }
+
+    @Test
+    void threadsMayOpenItReadOnlyAtOnce() throws Exception {
+        try (Varve db = Varve.open(temp)) {
+            users(db).put("row", "name", "value");
+        }
+        Callable<Optional<String>> read = () -> {
+            try (Varve db = Varve.open(temp, Options.defaults().readOnly(true))) {
+                return users(db).get("row", "name");
+            }
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(4);
+        try {
+            for (Future<Optional<String>> value : threads.invokeAll(Collections.nCopies(40, read))) {
+                assertThat(value.get()).hasValue("value");
+            }
+        } finally {
+            threads.shutdown();
         }
     }
 

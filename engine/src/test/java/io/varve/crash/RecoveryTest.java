@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Seams;
 import io.varve.error.CorruptFileException;
+import io.varve.error.InvalidInputException;
 import io.varve.error.StorageException;
 import io.varve.testkit.DiskOperation.Verb;
 import io.varve.testkit.SimulatedDisk;
@@ -157,6 +158,26 @@ class RecoveryTest {
                 rig.family("a")::flush,
                 recovered -> assertThat(recovered.cells("a")).isEqualTo(all));
         assertThat(rig.files(".log")).doesNotContain(oldest);
+    }
+
+    @Test
+    void ofTwoCheckpointsIntoOneDirectoryTheSlowerIsRefusedAndHarmsNeitherStore() {
+        Path backup = Path.of("/backup");
+        rig.put("a", "x", "1");
+        rig.family("a").flush();
+        rig.once(Verb.LOCK, backup.toString(), () -> {
+            rig.put("a", "y", "2");
+            rig.db.checkpoint(backup);
+        });
+
+        assertThatThrownBy(() -> rig.db.checkpoint(backup))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("already holds a store");
+        try (var restored = new Rig(backup, rig.disk, rig.clock);
+                Rig restarted = rig.afterKill()) {
+            assertThat(restored.cells("a")).containsExactly("x=1", "y=2");
+            assertThat(restarted.cells("a")).containsExactly("x=1", "y=2");
+        }
     }
 
     @Test

@@ -107,13 +107,29 @@ final class Rig implements AutoCloseable {
         afterAnyPowerCut(check);
     }
 
-    void failOnce(Verb verb, String suffix) {
-        disk.setListener(operation -> {
-            if (operation.verb() == verb && operation.path().toString().endsWith(suffix)) {
-                disk.setListener(later -> {});
-                throw new StorageException("cannot use " + operation.path() + ": Input/output error", null);
-            }
+    /** Acts just before the next such operation. */
+    void once(Verb verb, String suffix, Runnable action) {
+        before(verb, suffix, path -> {
+            disk.setListener(later -> {});
+            action.run();
         });
+    }
+
+    void failOnce(Verb verb, String suffix) {
+        before(verb, suffix, path -> {
+            disk.setListener(later -> {});
+            throw deviceFailure(path);
+        });
+    }
+
+    void failAlways(Verb verb, String suffix) {
+        before(verb, suffix, path -> {
+            throw deviceFailure(path);
+        });
+    }
+
+    static StorageException deviceFailure(Path path) {
+        return new StorageException("cannot use " + path + ": Input/output error", null);
     }
 
     /** Inverts the first byte of a value where the log holds it. */
@@ -131,5 +147,13 @@ final class Rig implements AutoCloseable {
     @Override
     public void close() {
         db.close();
+    }
+
+    private void before(Verb verb, String suffix, Consumer<Path> action) {
+        disk.setListener(operation -> {
+            if (operation.verb() == verb && operation.path().toString().endsWith(suffix)) {
+                action.accept(operation.path());
+            }
+        });
     }
 }

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,24 @@ class DirectoryLockTest {
 
         letGo();
         held.add(disk.lock(directory, false));
+    }
+
+    @Test
+    void aSecondReaderInThisProcessWaitsForItsTurnWhileAWriterIsRefused() throws Exception {
+        disk.lock(directory, false).close();
+        held.add(disk.lock(directory, true));
+        var second = new FutureTask<>(() -> disk.lock(directory, true));
+        var thread = new Thread(second);
+        thread.start();
+        while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
+            LockSupport.parkNanos(100_000);
+        }
+        assertThat(second).isNotDone();
+        assertRefused(directory, false, "this process");
+
+        letGo();
+        held.add(second.get());
+        assertThat(lockInOtherProcess(false)).endsWith(ANOTHER_PROCESS);
     }
 
     @Test

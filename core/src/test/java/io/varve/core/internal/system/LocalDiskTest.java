@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.junit.jupiter.api.condition.OS.LINUX;
 import static org.junit.jupiter.api.condition.OS.WINDOWS;
 
+import io.varve.error.CorruptFileException;
 import io.varve.error.StorageException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,6 +76,33 @@ class LocalDiskTest {
             sparse.seek(seam - 2);
             assertThat(sparse.readInt()).isEqualTo(0x01020304);
             assertThat(sparse.length()).isEqualTo(seam + 3);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(LINUX)
+    void aCopyToOrFromAFileThatWasCutFailsInThatVeryCall() throws IOException {
+        int kept = 1 << 16;
+        Files.write(file, new byte[2 * kept]);
+        try (Disk.WritableMapping mapping = disk.mapWritable(file);
+                var cutter = new RandomAccessFile(file.toFile(), "rw")) {
+            cutter.setLength(kept);
+            // The interpreter and compiled code each deliver the fault in their own way.
+            for (int round = 0; round < 4; round++) {
+                for (int length : new int[] {1, 7, 8, 100, 5000}) {
+                    byte[] bytes = new byte[length];
+                    Arrays.fill(bytes, (byte) (round % 2));
+                    for (int position : new int[] {kept, kept - length / 2}) {
+                        assertFails("cannot write " + file, () -> mapping.write(position, bytes, 0, length));
+                        assertThatExceptionOfType(CorruptFileException.class)
+                                .isThrownBy(() -> mapping.read(position, new byte[length], 0, length));
+                    }
+                    for (int i = 0; i < 10_000; i++) {
+                        mapping.write(0, bytes, 0, length);
+                        mapping.read(0, bytes, 0, length);
+                    }
+                }
+            }
         }
     }
 

@@ -109,6 +109,22 @@ class ThreadSchedulerTest {
     }
 
     @Test
+    void aTickThatThrowsIsReportedAndTheTicksGoOn() {
+        var error = new OutOfMemoryError("Java heap space");
+        var reported = new CompletableFuture<Throwable>();
+        var ticks = new AtomicInteger();
+        scheduler.onTick(() -> {
+            if (ticks.incrementAndGet() == 1) {
+                Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> reported.complete(thrown));
+                throw error;
+            }
+            gate.complete(null);
+        });
+        gate.join();
+        assertThat(reported).isCompletedWithValue(error);
+    }
+
+    @Test
     void closingOutlastsAnInterruptAndKeepsIt() {
         Thread closer = Thread.currentThread();
         var finished = new AtomicBoolean();

@@ -1,0 +1,99 @@
+package io.varve.crash;
+
+import static io.varve.crash.Rig.ROOT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.varve.error.ReadOnlyException;
+import io.varve.error.StorageException;
+import io.varve.testkit.DiskOperation.Verb;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** An {@link Error} can strike between a change on the disk and the same change in memory. */
+@ExtendWith(Quiet.class)
+class JvmErrorTest {
+    private final Error error = new OutOfMemoryError("Java heap space");
+
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @BeforeEach
+    void writeTwoRunsAndALog() {
+        rig.put("a", "x", "1");
+        rig.family("a").flush();
+        rig.put("a", "x", "2");
+        rig.family("a").flush();
+        rig.putSynced("a", "y", "3");
+    }
+
+    @Test
+    void oneInAnAppendToTheLogStopsAllWriting() {
+        strikeOnce(Verb.WRITE_MAPPING, ".log");
+        assertTurnsReadOnly(() -> rig.put("a", "z", "4"));
+        assertNothingIsLost();
+    }
+
+    @Test
+    void oneAfterAFlushRenamedTheManifestStopsAllWritingAndKeepsTheNewFile() {
+        strikeAfterTheRename();
+        assertTurnsReadOnly(rig.family("a")::flush);
+        assertNothingIsLost();
+    }
+
+    @Test
+    void oneAfterACompactionRenamedTheManifestStopsAllWritingAndKeepsBothSetsOfFiles() {
+        rig.family("a").flush();
+        strikeAfterTheRename();
+        assertTurnsReadOnly(rig.family("a")::compact);
+        assertNothingIsLost();
+    }
+
+    @Test
+    void oneAfterADropRenamedTheManifestStopsWritesThatARestartWouldLose() {
+        strikeAfterTheRename();
+        assertTurnsReadOnly(rig.family("a")::drop);
+        try (Rig restarted = rig.afterKill()) {
+            assertThat(restarted.db.keyspace("app").find("a")).isEmpty();
+        }
+    }
+
+    @Test
+    void oneBeforeTheRenameFailsOnlyThatFlush() {
+        strikeOnce(Verb.SYNC_FILE, ".sst");
+        assertThatThrownBy(rig.family("a")::flush)
+                .isInstanceOf(StorageException.class)
+                .hasRootCause(error);
+
+        rig.put("a", "y", "3");
+        rig.family("a").flush();
+        assertNothingIsLost();
+    }
+
+    private void strikeAfterTheRename() {
+        strikeOnce(Verb.SYNC_DIRECTORY, ROOT.toString());
+    }
+
+    private void strikeOnce(Verb verb, String suffix) {
+        rig.once(verb, suffix, () -> {
+            throw error;
+        });
+    }
+
+    private void assertTurnsReadOnly(ThrowingCallable call) {
+        assertThatThrownBy(call).isInstanceOf(ReadOnlyException.class).hasRootCause(error);
+        assertThatThrownBy(() -> rig.put("a", "later", "5"))
+                .isInstanceOf(ReadOnlyException.class)
+                .hasRootCause(error);
+    }
+
+    private void assertNothingIsLost() {
+        assertThat(rig.cells("a")).containsExactly("x=2", "y=3");
+        rig.close();
+        assertThat(rig.disk.openHandles()).isZero();
+        rig.afterAnyPowerCut(recovered -> assertThat(recovered.cells("a")).containsExactly("x=2", "y=3"));
+    }
+}
