@@ -85,6 +85,8 @@ class DurabilityTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCheckpointOrASalvagedStoreKeepsProgramOrderUnderAClockSetBack(boolean salvaged) {
+        rig.put("a", "k", "first"); // Starts the log, which records its timestamp in the manifest.
+        rig.clock.advance(Duration.ofSeconds(1));
         rig.put("a", "k", "old");
         if (!salvaged) {
             rig.db.checkpoint(COPY);
