@@ -22,7 +22,9 @@ import picocli.CommandLine.Option;
 /** Runs each load and its reads on each engine in turn, and prints the tables. Progress goes to standard error. */
 @Command(name = "compare", description = "Runs Varve beside its peers, each in a fresh JVM.", sortOptions = false)
 public final class CompareCommand implements Callable<Integer> {
-    @Option(names = "--quick", description = "About five minutes: 300000 cells, random keys, and reads of 0.6 seconds.")
+    @Option(
+            names = "--quick",
+            description = "About five minutes: 1000000 cells, random keys, and reads of 0.6 seconds.")
     boolean quick;
 
     @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: 5000000.")
@@ -49,7 +51,7 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: ${DEFAULT-VALUE}.")
     int runs = 1;
 
-    @Option(names = "--seconds", paramLabel = "S", description = "How long a read is timed. Default: 3.")
+    @Option(names = "--seconds", paramLabel = "S", description = "How long a read is timed. Default: 2.")
     @Nullable
     Double seconds;
 
@@ -146,11 +148,11 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private long cells() {
-        return Objects.requireNonNullElse(cells, quick ? 300_000L : 5_000_000L);
+        return Objects.requireNonNullElse(cells, quick ? 1_000_000L : 5_000_000L);
     }
 
     private double seconds() {
-        return Objects.requireNonNullElse(seconds, quick ? 0.6 : 3);
+        return Objects.requireNonNullElse(seconds, quick ? 0.6 : 2);
     }
 
     private static void showProgress(TrialId id, Measurement measurement) {

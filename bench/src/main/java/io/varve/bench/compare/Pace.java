@@ -10,8 +10,8 @@ import org.HdrHistogram.Histogram;
 
 /** The timed loops. Each runs a list of operations side by side, a thread for each. */
 final class Pace {
-    private static final int MIN_WARM_UP_ROUNDS = 3;
-    private static final int MAX_WARM_UP_ROUNDS = 20;
+    private static final int QUIET_ROUNDS = 3;
+    private static final int MAX_WARM_UP_ROUNDS = 45;
     private static final int ROUNDS_PER_MEASUREMENT = 6;
     private static final double QUIET_COMPILER_SHARE = 0.02;
     private static final int OPERATIONS_PER_CLOCK_READING = 64;
@@ -37,7 +37,7 @@ final class Pace {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long roundNanos = measureNanos / ROUNDS_PER_MEASUREMENT;
         long start = System.nanoTime();
-        int quietRounds = 0;
+        long quietSince = start;
         for (long now = start; now - start < MAX_WARM_UP_ROUNDS * roundNanos; ) {
             long roundStart = now;
             long compiledBefore = compiler.getTotalCompilationTime();
@@ -46,8 +46,8 @@ final class Pace {
             double share =
                     (double) (compiler.getTotalCompilationTime() - compiledBefore) * 1e6 / (double) (now - roundStart);
             // A compilation is counted only when it ends, so one short round can look quiet in the middle of it.
-            quietRounds = share < QUIET_COMPILER_SHARE ? quietRounds + 1 : 0;
-            if (now - start >= MIN_WARM_UP_ROUNDS * roundNanos && quietRounds >= 2) {
+            quietSince = share < QUIET_COMPILER_SHARE ? quietSince : now;
+            if (now - quietSince >= QUIET_ROUNDS * roundNanos) {
                 return;
             }
         }

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 /** Measures one load and the workloads on its table, for one engine. */
 record Trial(Engine engine, Path folder, Table table, long measureNanos, Measurement.Sink sink) {
     private static final int LATENCY_TIME_DIVISOR = 3;
+    /** Long enough for its writes to fill a memtable, so that it pays for flushes. */
+    private static final int MIXED_TIME_FACTOR = 3;
     /** So few that most of the table is still on the disk when they end, unless an engine reads far ahead. */
     private static final int ROWS_PER_COLD_READ = 1000;
 
@@ -84,7 +86,6 @@ record Trial(Engine engine, Path folder, Table table, long measureNanos, Measure
             } else {
                 repeat(workload, operations);
             }
-            operations.forEach(Operation::finish);
             if (workload.isSynced()) { // No later workload reads its table.
                 Workload.SCAN.start(table, clients.get(0), 0).run(0);
             }
@@ -112,7 +113,10 @@ record Trial(Engine engine, Path folder, Table table, long measureNanos, Measure
 
     private void repeat(Workload workload, List<Operation> operations) {
         Pace.warmUp(operations, measureNanos);
-        sink.add(workload, Figure.PER_SECOND, Pace.repeat(operations, measureNanos));
+        sink.add(
+                workload,
+                Figure.PER_SECOND,
+                Pace.repeat(operations, measureNanos * (workload == Workload.MIXED ? MIXED_TIME_FACTOR : 1)));
         if (workload != Workload.SCAN) { // Its one step is the whole table.
             Pace.Timing timing = Pace.timeEach(operations, Long.MAX_VALUE, measureNanos / LATENCY_TIME_DIVISOR);
             sink.add(workload, Figure.P999_MICROS, timing.p999Micros());

@@ -84,7 +84,9 @@ record TrialJvm(TrialId id, double seconds, List<String> extraFlags) {
         Arrays.stream(libraries.split(File.pathSeparator, -1))
                 .filter(jar -> Path.of(jar).getFileName().toString().startsWith("jamm-"))
                 .forEach(jar -> flags.add("-javaagent:" + jar));
-        return new ChildJvm(
-                TrialJvm.class, flags, module.resolve("target/classes") + File.pathSeparator + libraries, parentFolder);
+        // Cassandra's versions come first, and so hide Varve's.
+        String classPath = String.join(
+                File.pathSeparator, module.resolve("target/classes").toString(), libraries, ChildJvm.OWN_CLASS_PATH);
+        return new ChildJvm(TrialJvm.class, flags, classPath, parentFolder);
     }
 }

@@ -4,7 +4,4 @@ package io.varve.bench.workload;
 public interface Operation {
     /** Does and verifies a step, and returns how many operations that counts for. A load takes each step once. */
     long run(long step);
-
-    /** Throws if a check that is not made step by step has failed. */
-    default void finish() {}
 }

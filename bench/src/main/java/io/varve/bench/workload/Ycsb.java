@@ -3,22 +3,17 @@ package io.varve.bench.workload;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.varve.bench.data.Keys;
-import io.varve.bench.data.WrongAnswerException;
 import io.varve.bench.store.Store;
-import io.varve.bench.ycsb.CheckedBinding;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.List;
+import io.varve.bench.ycsb.CheckedClient;
+import io.varve.bench.ycsb.StoreBinding;
 import java.util.Map;
 import java.util.Properties;
 import site.ycsb.DB;
 import site.ycsb.WorkloadException;
 import site.ycsb.measurements.Measurements;
-import site.ycsb.measurements.exporter.TextMeasurementsExporter;
 import site.ycsb.workloads.CoreWorkload;
 
-/** YCSB's own core workload, with its verification of data on, stepped by the comparison's timer. One thread only. */
+/** YCSB's own core workload on a binding that verifies every read, stepped by the comparison's timer. One thread only. */
 final class Ycsb implements Operation {
     private static final int HASH_DIGITS = 19;
     private static final int SHARED_ZEROS = 9;
@@ -26,14 +21,12 @@ final class Ycsb implements Operation {
     private final Records records;
     private final DB db;
     private final boolean loading;
-    private final List<String> earlierFailures;
 
     Ycsb(Table table, Store.Client client, Workload workload) {
-        db = new CheckedBinding(client, table.columns());
+        db = new StoreBinding(new CheckedClient(client, table.columns()));
         loading = workload.isLoad();
         var properties = new Properties();
         properties.putAll(Map.of(
-                "dataintegrity", "true",
                 "fieldcount", String.valueOf(table.columns()),
                 "zeropadding", String.valueOf(digits(table.keys())),
                 "requestdistribution", "zipfian",
@@ -46,7 +39,6 @@ final class Ycsb implements Operation {
         if (workload == Workload.YCSB_E) { // Its inserts must go on from where those of D ended.
             records.start(properties, records.countFrom(table.rows(), client));
         }
-        earlierFailures = failures();
     }
 
     /** Keys are padded to one length, which RocksDB's prefix filter needs, and further to give them a long prefix. */
@@ -60,13 +52,6 @@ final class Ycsb implements Operation {
             throw new IllegalStateException("YCSB gave up at step " + step);
         }
         return 1;
-    }
-
-    @Override
-    public void finish() {
-        if (!failures().equals(earlierFailures)) {
-            throw new WrongAnswerException("YCSB found a wrong value: " + failures());
-        }
     }
 
     private static int digits(Keys keys) {
@@ -84,20 +69,6 @@ final class Ycsb implements Operation {
             case YCSB_F -> Map.of("readproportion", "0.5", "readmodifywriteproportion", "0.5");
             default -> Map.of("readproportion", "1");
         };
-    }
-
-    /** YCSB only counts what it finds wrong, once for the whole JVM, and gives the counts only in its report. */
-    private static List<String> failures() {
-        var report = new ByteArrayOutputStream();
-        try (var exporter = new TextMeasurementsExporter(report)) {
-            Measurements.getMeasurements().exportMeasurements(exporter);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return report.toString(US_ASCII)
-                .lines()
-                .filter(line -> line.contains("Return=") && !line.contains("Return=OK"))
-                .toList();
     }
 
     /** Is made only once YCSB's measurements have properties, since its constructor asks for them. */

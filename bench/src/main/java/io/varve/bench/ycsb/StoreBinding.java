@@ -6,6 +6,7 @@ import io.varve.bench.store.Store;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.Vector;
 import java.util.stream.IntStream;
@@ -17,15 +18,27 @@ import site.ycsb.Status;
 
 /** YCSB's calls on one table of a store. A record is a row, and {@code field7} its column 7. One for each thread. */
 @SuppressWarnings({"JdkObsolete", "NonApiType"}) // YCSB's signatures have Vector and HashMap.
-public abstract class StoreBinding extends DB {
+public class StoreBinding extends DB {
     private static final String FIELD_PREFIX = "field";
     private static final String[] COMMON_FIELDS =
             IntStream.range(0, 100).mapToObj(i -> FIELD_PREFIX + i).toArray(String[]::new);
 
-    protected abstract Store.Client client();
+    private Store.@Nullable Client client;
 
-    /** Is shown each cell of a scan, which YCSB itself does not verify. */
-    protected void scanned(byte[] row, String field, byte[] value) {}
+    public StoreBinding(Store.Client client) {
+        this.client = client;
+    }
+
+    /** For YCSB's own client, which gives a binding its properties only after making it. */
+    StoreBinding() {}
+
+    final void attach(Store.Client opened) {
+        client = opened;
+    }
+
+    final Store.Client client() {
+        return Objects.requireNonNull(client, "init was not called");
+    }
 
     @Override
     public Status read(String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
@@ -62,7 +75,6 @@ public abstract class StoreBinding extends DB {
                     result.add(current);
                 }
                 String field = field(column);
-                scanned(currentRow, field, value);
                 if (fields == null || fields.contains(field)) {
                     current.put(field, copy(value));
                 }

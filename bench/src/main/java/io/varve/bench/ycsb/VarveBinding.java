@@ -4,7 +4,6 @@ import io.varve.bench.data.Keys;
 import io.varve.bench.store.Engine;
 import io.varve.bench.store.Store;
 import java.nio.file.Path;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.DBException;
 
@@ -17,26 +16,19 @@ public final class VarveBinding extends StoreBinding {
     private static @Nullable Store shared;
     private static int users;
 
-    private Store.@Nullable Client client;
-
     @Override
     public void init() throws DBException {
         String directory = getProperties().getProperty("varve.dir");
         if (directory == null) {
             throw new DBException("name the store's folder with -p varve.dir=DIR");
         }
-        client = join(Path.of(directory), Boolean.parseBoolean(getProperties().getProperty("varve.sync")));
+        attach(join(Path.of(directory), Boolean.parseBoolean(getProperties().getProperty("varve.sync"))));
     }
 
     @Override
     public void cleanup() {
         client().close();
         leave();
-    }
-
-    @Override
-    protected Store.Client client() {
-        return Objects.requireNonNull(client, "init was not called");
     }
 
     private static synchronized Store.Client join(Path directory, boolean sync) {
