@@ -16,6 +16,8 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
     /** What Varve is measured against. Where that is several engines, the best in each workload counts. */
     enum Peer {
         ROCKSDB("best RocksDB"),
+        /** Told apart only in YCSB, where RocksDB may also keep whole records. */
+        ROCKSDB_CELLS("RocksDB by cells"),
         CASSANDRA("Cassandra"),
         MVSTORE("MVStore");
 
@@ -25,8 +27,10 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
             this.title = title;
         }
 
-        boolean includes(Engine engine) {
-            return engine.name().startsWith(name());
+        boolean includes(Engine engine, Workload workload) {
+            return this == ROCKSDB_CELLS
+                    ? workload.isYcsb() && ROCKSDB.includes(engine, workload) && !engine.keepsRecords()
+                    : workload.runsOn(engine) && engine.name().startsWith(name());
         }
     }
 
@@ -63,7 +67,7 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
     /** Of the median throughputs. NaN if one of the peer's engines has other results but lacks this one. */
     double ratio(Workload workload, Peer peer) {
         double best = Arrays.stream(Engine.values())
-                .filter(engine -> peer.includes(engine) && workload.runsOn(engine) && runs(engine) > 0)
+                .filter(engine -> peer.includes(engine, workload) && runs(engine) > 0)
                 .mapToDouble(engine -> median(engine, workload, Figure.PER_SECOND))
                 .max()
                 .orElse(Double.NaN);

@@ -36,6 +36,16 @@ class ScoreboardTest {
     }
 
     @Test
+    void ycsbHasARatioWithAndWithoutWholeRecords() {
+        add(Engine.VARVE, Workload.YCSB_C, 1200);
+        add(Engine.ROCKSDB_LEVELED, Workload.YCSB_C, 300);
+        add(Engine.ROCKSDB_RECORDS_LEVELED, Workload.YCSB_C, 600);
+        assertThat(report())
+                .contains("| Varve / best RocksDB | Varve / RocksDB by cells |")
+                .endsWith("| 2.00 | 4.00 |");
+    }
+
+    @Test
     void theChartIsWellFormedAndLabelsEachRatio() throws Exception {
         add(Engine.VARVE, Workload.SCAN, 1200);
         add(Engine.ROCKSDB_LEVELED, Workload.SCAN, 300);
