@@ -63,10 +63,14 @@ public final class Batch {
     }
 
     public <R, N, V> Batch put(Columns<R, N, V> family, R row, N name, V value) {
-        return add(family, work -> {
-            long ttl = ttlMillis;
-            family.addPut(row, name, value, timestamp, ttl == FAMILY_TTL ? family.defaultTtlMillis() : ttl, work);
-        });
+        enter(family);
+        try {
+            long ttl = ttlMillis == FAMILY_TTL ? family.defaultTtlMillis() : ttlMillis;
+            family.addPut(row, name, value, timestamp, ttl, scratch());
+            return this;
+        } finally {
+            inUse.setRelease(false);
+        }
     }
 
     public <K, V> Batch put(KeyValues<K, V> map, K key, V value) {
@@ -201,11 +205,7 @@ public final class Batch {
     }
 
     private Batch add(Rows<?, ?, ?> family, Consumer<Scratch> operation) {
-        if (Check.notNull(family, "the family").db != db) {
-            throw new InvalidInputException("the family " + family + " belongs to another store");
-        }
-        family.family().checkUsable();
-        enter();
+        enter(family);
         try {
             operation.accept(scratch());
             return this;
@@ -232,6 +232,14 @@ public final class Batch {
         } finally {
             inUse.setRelease(false);
         }
+    }
+
+    private void enter(Rows<?, ?, ?> family) {
+        if (Check.notNull(family, "the family").db != db) {
+            throw new InvalidInputException("the family " + family + " belongs to another store");
+        }
+        family.family().checkUsable();
+        enter();
     }
 
     private void enter() {

@@ -2,6 +2,8 @@ package io.varve;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Entry;
+import io.varve.engine.internal.read.Scan;
+import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.store.Leases;
 import io.varve.engine.internal.store.Moment;
 import io.varve.error.InvalidInputException;
@@ -22,14 +24,20 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor<R, N, V> implements AutoCloseable {
     private final Decoder<R, N, V> decoder;
     private final Leases.Lease lease;
+    private final Scratch.Shelf shelf;
+    private final Scratch scratch;
+
+    private Thread reader = Thread.currentThread();
     private boolean onColumn;
     private @Nullable RuntimeException failure;
 
     /** Takes a pin of its own on the moment. */
-    Cursor(Decoder<R, N, V> decoder, Moment moment, Leases leases, String description) {
-        this.decoder = decoder;
-        lease = leases.open(this, description, moment.view()::retain, () -> {
-            decoder.scan.close();
+    Cursor(Rows<R, N, V> source, Scan scan, Moment moment, Scratch scratch) {
+        decoder = source.decoder(scan);
+        shelf = source.db.scratches();
+        this.scratch = scratch;
+        lease = source.db.store().leases().open(this, "a cursor on " + source, moment.view()::retain, () -> {
+            scan.close();
             moment.close();
         });
     }
@@ -43,6 +51,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
                 if (failure != null) {
                     throw failure; // Going on could skip what was damaged.
                 }
+                reader = Thread.currentThread();
                 onColumn = decoder.next();
             }
         } catch (RuntimeException e) {
@@ -114,7 +123,10 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     /** A second call does nothing. */
     @Override
     public void close() {
-        lease.close();
+        // Another thread may be cancelling a read that still decodes from these buffers.
+        if (lease.close() && reader.equals(Thread.currentThread())) {
+            shelf.putBack(scratch);
+        }
     }
 
     private Decoder<R, N, V> current() {

@@ -3,6 +3,7 @@ package io.varve;
 import io.varve.engine.internal.read.Part;
 import io.varve.engine.internal.read.Position;
 import io.varve.engine.internal.read.Scan;
+import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.read.Selection;
 import io.varve.engine.internal.read.Splitter;
 import io.varve.engine.internal.store.Moment;
@@ -185,27 +186,29 @@ public final class Query<R, N, V> {
 
     /** The caller must close it. */
     public Cursor<R, N, V> cursor() {
-        Moment moment = pin();
-        try {
-            return new Cursor<>(source.decoder(scan(moment)), moment, store().leases(), "a cursor on " + source);
-        } finally {
-            moment.close();
+        try (Moment moment = pin()) {
+            Scratch scratch = source.db.scratches().take();
+            return new Cursor<>(source, scan(moment, scratch), moment, scratch);
         }
     }
 
     private <T> T read(Function<Decoder<R, N, V>, T> reader) {
+        Scratch scratch = source.db.scratches().take();
+        T result;
         try (Moment moment = pin();
-                Scan scan = scan(moment)) {
-            return reader.apply(source.decoder(scan));
+                Scan scan = scan(moment, scratch)) {
+            result = reader.apply(source.decoder(scan));
         }
+        source.db.scratches().putBack(scratch);
+        return result;
     }
 
     private Moment pin() {
         return snapshot == null ? store().pins().now(source.family()) : snapshot.pin(source.family());
     }
 
-    private Scan scan(Moment moment) {
-        return new Scan(store().context(), source.family(), moment, selection);
+    private Scan scan(Moment moment, Scratch scratch) {
+        return new Scan(store().context(), source.family(), moment, selection, scratch.cursors);
     }
 
     private Store store() {

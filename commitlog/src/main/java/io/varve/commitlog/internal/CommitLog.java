@@ -122,6 +122,9 @@ public final class CommitLog implements AutoCloseable {
         Segment oldest = chain.oldestEnded();
         if (oldest != null && oldest.endSequence() <= throughSequence) {
             endedBytes.addAndGet(-chain.release(throughSequence));
+            if (throughSequence == tail.lastSequence()) { // Writing has paused.
+                chain.shedSpares();
+            }
         }
     }
 

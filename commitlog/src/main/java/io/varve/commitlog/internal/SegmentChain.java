@@ -82,6 +82,12 @@ final class SegmentChain {
         return released.stream().mapToLong(Segment::fileBytes).sum();
     }
 
+    synchronized void shedSpares() {
+        if (!closed) {
+            files.shedSpares();
+        }
+    }
+
     synchronized long nextId() {
         return extent.nextSegment();
     }

@@ -14,7 +14,9 @@ import java.util.regex.Pattern;
 /** Names, creates, recycles and deletes the files of segments. One thread at a time. */
 final class SegmentFiles {
     private static final Pattern NAME = Pattern.compile("([0-9]{8,18})\\.log");
-    private static final int MAX_SPARES = 2;
+
+    /** Enough for what one flush frees. A new file would be written twice, first with zeros. */
+    private static final int MAX_SPARES = 6;
 
     /** Larger writes get larger units in the page cache, and each later sync would write a whole unit. */
     private static final int PAGE_BYTES = 4096;
@@ -90,6 +92,14 @@ final class SegmentFiles {
             spares.add(file);
         } else {
             garbage.add(file);
+        }
+        garbage.removeIf(this::tryDelete);
+    }
+
+    /** Gives back the space of all spares but one. */
+    void shedSpares() {
+        while (spares.size() > 1) {
+            garbage.add(spares.remove());
         }
         garbage.removeIf(this::tryDelete);
     }

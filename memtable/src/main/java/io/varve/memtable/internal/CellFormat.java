@@ -23,17 +23,20 @@ final class CellFormat {
     private static final int KIND_MASK = 3;
     private static final int MORTAL = 4;
     private static final int LENGTH_SHIFT = 3;
-    private static final List<Kind> KINDS = List.of(Kind.CELL, Kind.EXPIRED, Kind.TOMBSTONE);
+    private static final List<Kind> KINDS = List.of(Kind.values());
 
     private CellFormat() {}
 
     /** Writes an entry in front of a chain or NIL, and returns its record. */
+    @SuppressWarnings("EnumOrdinal") // It never leaves memory.
     static int push(Arena arena, int previous, long sequence, Entry entry) {
         boolean mortal = entry.deletionTimeMillis() != Entry.NEVER || entry.ttlMillis() != 0;
         int record = History.push(arena, previous, sequence, valueField(mortal) + entry.valueLength());
         UnsafeBuffer chunk = arena.chunk(record);
         int offset = Arena.offset(record);
-        int shape = (entry.valueLength() << LENGTH_SHIFT) | (mortal ? MORTAL : 0) | KINDS.indexOf(entry.kind());
+        int shape = (entry.valueLength() << LENGTH_SHIFT)
+                | (mortal ? MORTAL : 0)
+                | entry.kind().ordinal();
         chunk.putInt(offset + SHAPE, shape);
         chunk.putLong(offset + TIMESTAMP, entry.timestamp());
         if (mortal) {

@@ -19,7 +19,8 @@ final class Finger {
     private final int[] nodes = new int[MAX_HEIGHT + 1];
 
     private int levels;
-    private boolean exact;
+    /** From the lowest node up to the key last sought. */
+    private int gap = Gap.ENDLESS;
 
     Finger(SkipList list) {
         this.list = list;
@@ -36,14 +37,20 @@ final class Finger {
 
     /** Whether the last seek ended on a node with the very key. */
     boolean isExact() {
-        return exact;
+        return gap == Gap.NONE;
+    }
+
+    /** Whether the last seek ended in the row of the key that it sought. */
+    boolean isInRow(byte[] key, int rowLength) {
+        return list.rowLength(nodes[0]) == rowLength
+                && (Gap.sharedBytes(gap) >= rowLength || list.isInRow(nodes[0], key, rowLength));
     }
 
     /** Seeks from a node, and fills the levels of the tallest node on the way. None, if it starts above the key. */
     void seek(int origin, byte[] key, int length) {
         long position = list.start(origin, key, length);
         levels = 0;
-        exact = false;
+        gap = Gap.ENDLESS;
         if (SkipList.gap(position) >= Gap.NONE) {
             position = list.climb(position, key, length);
             levels = list.height(SkipList.node(position));
@@ -72,7 +79,7 @@ final class Finger {
         int node = list.head();
         if (key != null) {
             seek(node, key, key.length);
-            if (exact) {
+            if (isExact()) {
                 retreat(0);
             }
             return;
@@ -84,7 +91,7 @@ final class Finger {
 
     /** Adds the key that was just sought and not found, and moves onto it. */
     int insert(byte[] key, int length, int rowLength, int value) {
-        return list.insert(nodes, key, length, rowLength, value);
+        return list.insert(nodes, gap, key, length, rowLength, value);
     }
 
     /** Moves onto a node that one of this finger's links leads to. */
@@ -110,7 +117,7 @@ final class Finger {
             position = list.advance(position, level, key, length);
             nodes[level] = SkipList.node(position);
         }
-        exact = SkipList.gap(position) == Gap.NONE;
+        gap = SkipList.gap(position);
     }
 
     /** Finds the predecessors of a node that is linked at every level below {@code above}. It reads no key. */

@@ -28,7 +28,6 @@ final class Gap {
     private static final int SLIGHT = 1;
 
     private static final int DIGITS = 0x7ffe;
-    private static final int DIGITS_PER_WORD = Long.BYTES / Short.BYTES;
 
     private Gap() {}
 
@@ -39,7 +38,7 @@ final class Gap {
      * @param shared the gap that both keys have from a lower one, or {@link #ENDLESS} if none is known
      */
     static int measure(UnsafeBuffer chunk, int offset, int storedLength, byte[] key, int length, int shared) {
-        int start = Math.max(DIGITS - (shared >>> Short.SIZE), 0) / DIGITS_PER_WORD * Long.BYTES;
+        int start = sharedBytes(shared) & -Long.BYTES;
         for (int at = start, end = Math.max(storedLength, length); at < end; at += Long.BYTES) {
             long stored = at < storedLength ? chunk.getLong(offset + at, ByteOrder.BIG_ENDIAN) : 0;
             long sought = word(key, length, at);
@@ -50,6 +49,11 @@ final class Gap {
             }
         }
         return Integer.signum(length - storedLength) * SLIGHT;
+    }
+
+    /** Two keys with this gap, padded, start with at least this many bytes in common. */
+    static int sharedBytes(int gap) {
+        return Math.max(DIGITS - (gap >>> Short.SIZE), 0) * Short.BYTES;
     }
 
     /** Whether a stored key, which is no shorter, starts with the first {@code length} bytes of {@code key}. */
@@ -72,16 +76,17 @@ final class Gap {
 
     /** Eight bytes of a key, big-endian and padded with zeros. */
     private static long word(byte[] key, int length, int at) {
-        int count = length - at;
-        if (count >= Long.BYTES) {
-            return Long.reverseBytes(Bytes.getLong(key, at));
+        if (length < Long.BYTES) {
+            return at == 0 ? shortWord(key, length) : 0;
         }
-        if (count > 0 && length >= Long.BYTES) {
-            return Long.reverseBytes(Bytes.getLong(key, length - Long.BYTES)) << ((Long.BYTES - count) * Byte.SIZE);
-        }
+        int from = Math.min(at, length - Long.BYTES);
+        return at < length ? Long.reverseBytes(Bytes.getLong(key, from)) << ((at - from) * Byte.SIZE) : 0;
+    }
+
+    private static long shortWord(byte[] key, int length) {
         long word = 0;
-        for (int i = 0; i < count; i++) {
-            word |= (key[at + i] & 0xffL) << ((Long.BYTES - 1 - i) * Byte.SIZE);
+        for (int i = 0; i < length; i++) {
+            word |= (key[i] & 0xffL) << ((Long.BYTES - 1 - i) * Byte.SIZE);
         }
         return word;
     }

@@ -55,7 +55,7 @@ final class RowIndex {
 
     /** Inserts a key where a finger has just failed to find it, and records its node if that leads its row. */
     int insert(Finger finger, byte[] key, int length, int rowLength, int value) {
-        boolean leadsRow = !list.isInRow(finger.node(0), key, rowLength);
+        boolean leadsRow = !finger.isInRow(key, rowLength);
         int node = finger.insert(key, length, rowLength, value);
         if (leadsRow) {
             setFirst(key, rowLength, node);

@@ -38,6 +38,8 @@ final class SkipList {
     private final int levelBytes;
     private volatile int head = NIL;
     private long insertions;
+    /** During an insertion, the gap up to the new key from its predecessor at each level. */
+    private final int[] gaps = new int[MAX_HEIGHT];
 
     SkipList(Arena arena, boolean hasNotes) {
         this.arena = arena;
@@ -119,15 +121,22 @@ final class SkipList {
         return position;
     }
 
-    /** Adds a key that is absent, given its predecessor at each level, and puts the new node in their place. */
-    int insert(int[] predecessors, byte[] key, int length, int rowLength, int value) {
+    /**
+     * Adds a key that is absent, given its predecessor at each level and its gap from the lowest, and puts the new node
+     * in their place.
+     */
+    int insert(int[] predecessors, int lowestGap, byte[] key, int length, int rowLength, int value) {
         // A hash of a counter is as good as chance, and lets a history be replayed.
         int height = Math.min(1 + Integer.numberOfTrailingZeros(Hashing.hash(++insertions)), MAX_HEIGHT);
         int node = newNode(key, length, rowLength, height, value);
-        for (int level = 0; level < height; level++) {
+        for (int level = 0, gap = lowestGap; level < height; level++) {
             int field = linkField(level);
             long link = arena.getLong(predecessors[level], field);
-            if (gap(link) == measure(predecessors[level], key, length, Gap.ENDLESS)) {
+            if (level > 0 && predecessors[level] != predecessors[level - 1]) {
+                gap = measure(predecessors[level], key, length, Gap.ENDLESS);
+            }
+            gaps[level] = gap;
+            if (gap(link) == gap) {
                 link = pack(-measure(node(link), key, length, gap(link)), node(link));
             }
             arena.putLong(node, field, link);
@@ -137,8 +146,7 @@ final class SkipList {
         }
         // The node is whole before anything points at it, and a reader that meets it can descend from it.
         for (int level = 0; level < height; level++) {
-            int gap = measure(predecessors[level], key, length, Gap.ENDLESS);
-            arena.releaseLong(predecessors[level], linkField(level), pack(gap, node));
+            arena.releaseLong(predecessors[level], linkField(level), pack(gaps[level], node));
             predecessors[level] = node;
         }
         return node;

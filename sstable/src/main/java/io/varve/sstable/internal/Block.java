@@ -117,9 +117,7 @@ final class Block {
         int low = 0;
         for (int high = BlockFormat.restarts(entries) - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
-            jumpTo(middle);
-            next();
-            if (compareTo(target, length) < 0) {
+            if (compareRestart(middle, target, length) < 0) {
                 low = middle;
             } else {
                 high = middle - 1;
@@ -158,6 +156,20 @@ final class Block {
         return Bytes.getInt(input.array(), restartsStart + restart * Integer.BYTES);
     }
 
+    /** Compares a restart's key, which is stored whole, with another. Only {@link #decode} vouches for it. */
+    private int compareRestart(int restart, byte[] other, int otherLength) {
+        jumpTo(restart);
+        try {
+            input.skip(2); // The flags, and a shared length of zero.
+            int length = input.getSize();
+            int offset = input.skip(length);
+            return Arrays.compareUnsigned(input.array(), offset, offset + length, other, 0, otherLength);
+        } catch (MalformedException e) {
+            throw damage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Long on purpose: HotSpot then compiles it once, and not again into each of its many callers. */
     private void decode() {
         boolean restart = ordinal % BlockFormat.RESTART_INTERVAL == 0;
         if (restart) {
@@ -178,8 +190,35 @@ final class Block {
         if (restart) {
             decodeDeletionInForce(flags);
         }
-        decodeBody(flags);
         continuing = true;
+
+        if ((flags & BlockFormat.NEW_TIMESTAMP) != 0) {
+            timestamp += input.getSignedVarint();
+        }
+        long ttlMillis = 0;
+        long deadAt = Entry.NEVER;
+        if ((flags & BlockFormat.MORTAL) != 0) {
+            ttlMillis = input.getVarint();
+            deletionTimeMillis += input.getSignedVarint();
+            deadAt = deletionTimeMillis;
+        }
+        switch (flags & BlockFormat.TYPE_MASK) {
+            case BlockFormat.CELL -> {
+                int length = input.getSize();
+                entry.set(Kind.CELL, timestamp, ttlMillis, deadAt).setValue(input.array(), input.skip(length), length);
+            }
+            case BlockFormat.EXPIRED -> entry.set(Kind.EXPIRED, timestamp, ttlMillis, deadAt);
+            case BlockFormat.TOMBSTONE -> entry.set(Kind.TOMBSTONE, timestamp, ttlMillis, deadAt);
+            case BlockFormat.OPEN -> {
+                after.set(timestamp, deadAt);
+                entry.setBoundary(before, after);
+            }
+            case BlockFormat.CLOSE -> {
+                after.clear();
+                entry.setBoundary(before, after);
+            }
+            default -> throw damage("an entry has an unknown type");
+        }
     }
 
     private void decodeKey(boolean restart) {
@@ -209,36 +248,6 @@ final class Block {
         }
         check(!continuing || before.sameAs(after), "a deletion changes without a boundary");
         after.set(before);
-    }
-
-    private void decodeBody(int flags) {
-        if ((flags & BlockFormat.NEW_TIMESTAMP) != 0) {
-            timestamp += input.getSignedVarint();
-        }
-        long ttlMillis = 0;
-        long deadAt = Entry.NEVER;
-        if ((flags & BlockFormat.MORTAL) != 0) {
-            ttlMillis = input.getVarint();
-            deletionTimeMillis += input.getSignedVarint();
-            deadAt = deletionTimeMillis;
-        }
-        switch (flags & BlockFormat.TYPE_MASK) {
-            case BlockFormat.CELL -> {
-                int length = input.getSize();
-                entry.set(Kind.CELL, timestamp, ttlMillis, deadAt).setValue(input.array(), input.skip(length), length);
-            }
-            case BlockFormat.EXPIRED -> entry.set(Kind.EXPIRED, timestamp, ttlMillis, deadAt);
-            case BlockFormat.TOMBSTONE -> entry.set(Kind.TOMBSTONE, timestamp, ttlMillis, deadAt);
-            case BlockFormat.OPEN -> {
-                after.set(timestamp, deadAt);
-                entry.setBoundary(before, after);
-            }
-            case BlockFormat.CLOSE -> {
-                after.clear();
-                entry.setBoundary(before, after);
-            }
-            default -> throw damage("an entry has an unknown type");
-        }
     }
 
     private void check(boolean condition, String otherwise) {

@@ -46,13 +46,13 @@ final class BlockBuilder {
         }
         int shared = restart ? 0 : sharedWithLast;
         int flagsOffset = bytes.extend(1);
-        bytes.putVarint(shared).putVarint(entry.keyLength() - shared);
+        bytes.putSize(shared).putSize(entry.keyLength() - shared);
         bytes.put(entry.key(), shared, entry.keyLength() - shared);
         int flags = 0;
         if (entry.rowLength() != rowLength) {
             flags |= BlockFormat.NEW_ROW_LENGTH;
             rowLength = entry.rowLength();
-            bytes.putVarint(rowLength);
+            bytes.putSize(rowLength);
         }
         if (restart && !inForce.isNone()) {
             flags |= BlockFormat.IN_DELETION;
@@ -84,7 +84,7 @@ final class BlockBuilder {
             return flags | (cell.kind() == Kind.EXPIRED ? BlockFormat.EXPIRED : BlockFormat.TOMBSTONE);
         }
         // With room for the trailer, which would otherwise double a buffer that a large value has just filled.
-        bytes.putVarint(cell.valueLength());
+        bytes.putSize(cell.valueLength());
         bytes.truncate(bytes.extend(cell.valueLength() + restarts.length() + Integer.BYTES));
         bytes.put(cell.value(), cell.valueOffset(), cell.valueLength());
         return flags | BlockFormat.CELL;

@@ -37,9 +37,9 @@ final class BlockCursor {
     private boolean useCache;
     private int blocksRead;
 
-    BlockCursor(BlockSource source, ReadCounts counts) {
+    BlockCursor(BlockSource source, ReadScratch scratch) {
         this.source = source;
-        scratch = new ReadScratch(counts);
+        this.scratch = scratch;
         block = scratch.block();
     }
 

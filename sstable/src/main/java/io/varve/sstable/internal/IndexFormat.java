@@ -1,7 +1,6 @@
 package io.varve.sstable.internal;
 
 import io.varve.core.internal.bytes.Bytes;
-import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -55,11 +54,5 @@ final class IndexFormat {
                         nodes -> nodes > 0,
                         nodes -> nodes == 1 ? 0 : (nodes - 1) / BRANCH_CHILDREN + 1)
                 .toArray();
-    }
-
-    /** The length of the prefix that two keys share. */
-    static int sharedLength(byte[] a, int aLength, byte[] b, int bLength) {
-        int mismatch = Arrays.mismatch(a, 0, aLength, b, 0, bLength);
-        return mismatch < 0 ? aLength : mismatch;
     }
 }

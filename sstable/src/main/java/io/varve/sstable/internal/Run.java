@@ -94,9 +94,13 @@ public final class Run {
         }
     }
 
-    /** Buffers are allocated when a block is first read. Ranges within one row use the cache; others pass it by. */
     public EntryCursor cursor(ReadCounts counts) {
-        return new RunCursor(this, counts);
+        return cursor(new ScratchPool(counts));
+    }
+
+    /** Buffers are borrowed when a block is first read. Ranges within one row use the cache; others pass it by. */
+    public EntryCursor cursor(ScratchPool pool) {
+        return new RunCursor(this, pool);
     }
 
     /**

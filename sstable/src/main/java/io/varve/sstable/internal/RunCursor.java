@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class RunCursor implements EntryCursor {
     private final Run run;
     private final List<Piece> pieces;
-    private final ReadCounts counts;
-    private final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
+    private final ScratchPool pool;
     private @Nullable BlockCursor blocks;
 
     private KeyRange range = KeyRange.ALL;
@@ -21,9 +20,9 @@ final class RunCursor implements EntryCursor {
     /** The piece to consider when the current one ends, or a number outside the run. */
     private int nextPiece = -1;
 
-    RunCursor(Run run, ReadCounts counts) {
+    RunCursor(Run run, ScratchPool pool) {
         this.run = run;
-        this.counts = counts;
+        this.pool = pool;
         pieces = run.pieces();
     }
 
@@ -88,13 +87,14 @@ final class RunCursor implements EntryCursor {
                 || to == null
                 || (table.stats().compareToMinName(to, to.length, rowLength) > 0
                         && table.stats().compareToMaxName(from, from.length, rowLength) <= 0
-                        && table.reader().passesFilter(Keys.rowHash(from, rowLength), filterLine, counts));
+                        && table.reader()
+                                .passesFilter(Keys.rowHash(from, rowLength), pool.filterLine(), pool.counts()));
     }
 
     private void open(Piece piece) {
         TableReader source = piece.table().reader();
         if (blocks == null) {
-            blocks = new BlockCursor(source, counts);
+            blocks = new BlockCursor(source, pool.lend());
             blocks.reset(reversed, range.rowLength() > 0);
         }
         boolean restricted = !range.startsAfter(piece.from(), piece.from().length);

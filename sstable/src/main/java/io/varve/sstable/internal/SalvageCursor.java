@@ -43,7 +43,7 @@ public final class SalvageCursor implements EntryCursor, AutoCloseable {
             Stretch stretch = stretches.get(nextStretch++);
             KeyRange part = stretch.keys().intersect(range);
             if (!part.isEmpty()) {
-                blocks = new BlockCursor(stretch, new ReadCounts());
+                blocks = new BlockCursor(stretch, new ReadScratch());
                 blocks.open(stretch, part.from(), part.to());
             }
         }

@@ -36,7 +36,7 @@ final class StatsCollector {
 
     /** How many bytes an entry's key shares with the last one. */
     int sharedLength(Entry entry) {
-        return IndexFormat.sharedLength(lastKey.array(), lastKey.length(), entry.key(), entry.keyLength());
+        return Bytes.sharedLength(lastKey.array(), 0, lastKey.length(), entry.key(), 0, entry.keyLength());
     }
 
     /** Counts an entry, given its {@link #sharedLength}, and says whether it starts a row. */

@@ -119,7 +119,7 @@ public final class TableStats {
 
     /** How many bytes all keys start with. */
     int commonKeyLength() {
-        return IndexFormat.sharedLength(firstKey, firstKey.length, lastKey, lastKey.length);
+        return Bytes.sharedLength(firstKey, 0, firstKey.length, lastKey, 0, lastKey.length);
     }
 
     /** Compares the name in a key with the least name of any row. */

@@ -17,7 +17,6 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Keys;
 import io.varve.core.internal.entry.Limits;
 import io.varve.error.InvalidInputException;
-import java.util.Arrays;
 import java.util.Objects;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
@@ -32,6 +31,9 @@ public final class BatchWriter {
     private final ByteWriter bytes = new ByteWriter(256);
     private final IntArrayList families = new IntArrayList();
     private final LongArrayList assignedRowHashes = new LongArrayList();
+    private int lastFamily;
+
+    // Of the last operation with an assigned timestamp.
     private int previousFamily;
     private int previousKeyOffset;
     private int previousKeyLength;
@@ -46,6 +48,7 @@ public final class BatchWriter {
     public void clear() {
         bytes.clear().extend(HEADER_BYTES);
         families.clear();
+        lastFamily = -1;
         assignedRowHashes.clear();
         mayOverlap = false;
     }
@@ -121,18 +124,19 @@ public final class BatchWriter {
         } else {
             bytes.putByte(flags | OWN_TIMESTAMP).putLong(timestamp);
         }
-        bytes.putVarint(target.family());
+        bytes.putSize(target.family());
         if (ttlMillis > 0) {
             bytes.putVarint(ttlMillis);
         }
-        bytes.putVarint(target.rowLength()).putVarint(key.length());
+        bytes.putSize(target.rowLength()).putSize(key.length());
         if (timestamp == ASSIGNED) {
             noteAssigned(target, action == DELETE_RANGE);
         }
-        bytes.put(key.array(), 0, key.length()).putVarint(tailLength);
-        if (!families.containsInt(target.family())) {
+        bytes.put(key.array(), 0, key.length()).putSize(tailLength);
+        if (target.family() != lastFamily && !families.containsInt(target.family())) {
             families.addInt(target.family());
         }
+        lastFamily = target.family();
     }
 
     /** What {@link BatchReader} refuses must never reach the log, where it would stop every replay. */
@@ -147,11 +151,13 @@ public final class BatchWriter {
         ByteWriter key = target.key();
         boolean sameRow = false;
         if (!assignedRowHashes.isEmpty()) {
-            int order = target.family() != previousFamily
-                    ? Integer.compare(target.family(), previousFamily)
-                    : compareWithPrevious(key.array(), key.length(), previousKeyLength);
-            mayOverlap |= order <= 0;
-            sameRow = compareWithPrevious(key.array(), target.rowLength(), previousRowLength) == 0;
+            byte[] batch = bytes.array();
+            int shared = Bytes.sharedLength(key.array(), 0, key.length(), batch, previousKeyOffset, previousKeyLength);
+            boolean ascends = shared < key.length()
+                    && (shared == previousKeyLength
+                            || Byte.compareUnsigned(key.array()[shared], batch[previousKeyOffset + shared]) > 0);
+            mayOverlap |= target.family() == previousFamily ? !ascends : target.family() < previousFamily;
+            sameRow = target.rowLength() == previousRowLength && shared >= previousRowLength;
         }
         if (!sameRow) {
             assignedRowHashes.addLong(Keys.rowHash(key.array(), target.rowLength()));
@@ -161,10 +167,5 @@ public final class BatchWriter {
         previousKeyOffset = bytes.length();
         previousKeyLength = key.length();
         previousRowLength = target.rowLength();
-    }
-
-    private int compareWithPrevious(byte[] key, int length, int previousLength) {
-        return Arrays.compareUnsigned(
-                key, 0, length, bytes.array(), previousKeyOffset, previousKeyOffset + previousLength);
     }
 }

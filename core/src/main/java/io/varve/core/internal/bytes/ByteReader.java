@@ -35,7 +35,7 @@ public final class ByteReader {
     /** Passes over {@code count} bytes, and returns their offset in {@link #array}. */
     public int skip(int count) {
         if (count < 0 || count > end - position) {
-            throw new MalformedException("a field of " + count + " bytes overruns the " + remaining() + " that remain");
+            throw overrun(count);
         }
         position += count;
         return position - count;
@@ -43,7 +43,10 @@ public final class ByteReader {
 
     /** One byte, from 0 to 255. */
     public int getByte() {
-        return bytes[skip(1)] & 0xff;
+        if (position >= end) {
+            throw overrun(1);
+        }
+        return bytes[position++] & 0xff;
     }
 
     public int getInt() {
@@ -83,11 +86,7 @@ public final class ByteReader {
 
     /** A varint that must be a non-negative {@code int}, such as a length or a count. */
     public int getSize() {
-        long size = getVarint();
-        if (size < 0 || size > Integer.MAX_VALUE) {
-            throw new MalformedException("a size of " + Long.toUnsignedString(size) + " is impossible");
-        }
-        return (int) size;
+        return position < end && bytes[position] >= 0 ? bytes[position++] : getLongSize();
     }
 
     /** A copy of the next {@code count} bytes. */
@@ -98,5 +97,17 @@ public final class ByteReader {
 
     public byte[] getSized() {
         return get(getSize());
+    }
+
+    private int getLongSize() {
+        long size = getVarint();
+        if (size < 0 || size > Integer.MAX_VALUE) {
+            throw new MalformedException("a size of " + Long.toUnsignedString(size) + " is impossible");
+        }
+        return (int) size;
+    }
+
+    private MalformedException overrun(int count) {
+        return new MalformedException("a field of " + count + " bytes overruns the " + remaining() + " that remain");
     }
 }

@@ -73,6 +73,11 @@ public final class ByteWriter {
         return putLong(Long.reverseBytes(value));
     }
 
+    /** A varint for a length or a count, most of which take one byte. */
+    public ByteWriter putSize(int size) {
+        return size >>> 7 == 0 ? putByte(size) : putVarint(size);
+    }
+
     /** Unsigned LEB128. */
     public ByteWriter putVarint(long value) {
         reserve(MAX_VARINT_BYTES);
@@ -106,7 +111,12 @@ public final class ByteWriter {
 
     private void reserve(int count) {
         if (count > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
+            grow(count);
         }
+    }
+
+    /** Apart from {@link #reserve}, so that the JIT does not compile an allocation into every append. */
+    private void grow(int count) {
+        bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
     }
 }

@@ -44,6 +44,12 @@ public final class Bytes {
         return Arrays.equals(a, 0, aLength, b, 0, bLength);
     }
 
+    /** The length of the prefix that two stretches of bytes share. */
+    public static int sharedLength(byte[] a, int aOffset, int aLength, byte[] b, int bOffset, int bLength) {
+        int mismatch = Arrays.mismatch(a, aOffset, aOffset + aLength, b, bOffset, bOffset + bLength);
+        return mismatch < 0 ? aLength : mismatch;
+    }
+
     /** The least key above all that start with the prefix, or null if there is none. */
     public static byte @Nullable [] successor(byte[] prefix, int length) {
         for (int last = length - 1; last >= 0; last--) {

@@ -4,6 +4,8 @@ import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Several streams as one. Of each key it gives the winner, unless a range deletion covers it, and it gives a boundary
@@ -20,6 +22,7 @@ public final class MergeCursor implements EntryCursor {
         final Deletion inForce = new Deletion();
         Entry entry = new Entry();
         boolean tiedWithPrevious;
+        boolean spared;
 
         Source(EntryCursor cursor) {
             this.cursor = cursor;
@@ -34,6 +37,7 @@ public final class MergeCursor implements EntryCursor {
 
     private KeyRange range = KeyRange.ALL;
     private boolean reversed;
+    private boolean started = true;
     private final Deletion inForce = new Deletion();
     private final Deletion nextInForce = new Deletion();
     private final ByteWriter boundaryKey = new ByteWriter();
@@ -54,17 +58,18 @@ public final class MergeCursor implements EntryCursor {
         range = newRange;
         reversed = newReversed;
         inForce.clear();
-        for (int i = 0; i < sources.length; i++) {
-            sources[i].cursor.seek(range, reversed);
-            sources[i].inForce.clear();
-            queue[i] = sources[i];
-        }
-        queued = sources.length;
-        used = queued;
+        started = false;
     }
 
     @Override
     public boolean next() {
+        if (!started) {
+            boolean found = start();
+            started = true;
+            if (found) {
+                return true;
+            }
+        }
         while (advanceUsed()) {
             if (queue[0].entry.isBoundary() ? takeBoundaries() : takeCells()) {
                 return true;
@@ -83,6 +88,56 @@ public final class MergeCursor implements EntryCursor {
         return coveredCells;
     }
 
+    /**
+     * Starts the sources, and says whether that gave the first entry. Where one opens the range with a deletion, later
+     * sources that are wholly older leap it at once. So a deleted row costs no read of the runs that hold its cells.
+     */
+    private boolean start() {
+        queued = 0;
+        used = 0;
+        long deletedThrough = Deletion.NO_TIMESTAMP;
+        boolean anySpared = false;
+        for (Source source : sources) {
+            source.spared = source.cursor.maxTimestamp() < deletedThrough;
+            anySpared |= source.spared;
+            if (!source.spared && enqueue(source, range) && opensRange(source.entry)) {
+                deletedThrough =
+                        Math.max(deletedThrough, (reversed ? source.entry.below() : source.entry.above()).timestamp());
+            }
+        }
+        if (!anySpared) {
+            return false;
+        }
+        boolean found = takeBoundaries();
+        KeyRange rest = Objects.requireNonNullElse(beyondDeletion(), range);
+        for (Source source : sources) {
+            if (source.spared) {
+                enqueue(source, rest);
+            }
+        }
+        return found;
+    }
+
+    private boolean opensRange(Entry first) {
+        byte[] bound = reversed ? range.to() : range.from();
+        return first.isBoundary() && bound != null && Bytes.equal(first.key(), first.keyLength(), bound, bound.length);
+    }
+
+    private boolean enqueue(Source source, KeyRange part) {
+        source.inForce.clear();
+        source.cursor.seek(part, reversed);
+        if (!source.cursor.next()) {
+            return false;
+        }
+        source.entry = source.cursor.entry();
+        for (int i = queued++; i > 0; i--) {
+            queue[i] = queue[i - 1];
+        }
+        queue[0] = source;
+        sink(source, 0);
+        return true;
+    }
+
     private boolean takeCells() {
         current = queue[0].entry;
         for (used = 1; used < queued && queue[used].tiedWithPrevious; used++) {
@@ -99,23 +154,27 @@ public final class MergeCursor implements EntryCursor {
         return true;
     }
 
-    /**
-     * Moves a source that is wholly older than the deletion in force up to the next entry of the deletion's own source.
-     * The deletion lasts at least that far, so a large deleted range costs a seek and not a scan.
-     */
+    /** Moves a source that is wholly older than the deletion in force past it, for a seek and not a scan. */
     private void leap(Source covered) {
-        if (covered.cursor.maxTimestamp() >= inForce.timestamp()) {
-            return;
+        KeyRange rest = covered.cursor.maxTimestamp() < inForce.timestamp() ? beyondDeletion() : null;
+        if (rest != null) {
+            covered.cursor.seek(rest, reversed);
+            covered.inForce.clear();
         }
+    }
+
+    /**
+     * The range from the next entry of the source of the deletion in force, which lasts at least that far. Null if that
+     * source is still on an entry that has been used.
+     */
+    private @Nullable KeyRange beyondDeletion() {
         for (int i = queued - 1; i >= used; i--) {
             if (queue[i].inForce.sameAs(inForce)) {
                 byte[] key = Arrays.copyOf(queue[i].entry.key(), queue[i].entry.keyLength());
-                covered.cursor.seek(
-                        range.intersect(reversed ? KeyRange.of(Bytes.EMPTY, key) : KeyRange.of(key, null)), reversed);
-                covered.inForce.clear();
-                return;
+                return range.intersect(reversed ? KeyRange.of(Bytes.EMPTY, key) : KeyRange.of(key, null));
             }
         }
+        return null;
     }
 
     private boolean takeBoundaries() {
@@ -156,16 +215,21 @@ public final class MergeCursor implements EntryCursor {
         return queued > 0;
     }
 
+    /** Moves a source behind all that do not come after it. It is likeliest to stay, so that is tried first. */
     private void sink(Source source, int from) {
         int at = from;
         source.tiedWithPrevious = false;
-        for (; at + 1 < queued; at++) {
-            int order = Entry.comparePositions(source.entry, queue[at + 1].entry);
+        for (int last = queued - 1, probe = from + 1; at < last; probe = (at + last + 1) >>> 1) {
+            int order = Entry.comparePositions(source.entry, queue[probe].entry);
             if (reversed ? order > 0 : order < 0) {
-                break;
+                last = probe - 1;
+            } else {
+                at = probe;
+                source.tiedWithPrevious = order == 0;
             }
-            source.tiedWithPrevious = order == 0;
-            queue[at] = queue[at + 1];
+        }
+        for (int i = from; i < at; i++) {
+            queue[i] = queue[i + 1];
         }
         queue[at] = source;
     }

@@ -12,6 +12,7 @@ import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
 import io.varve.error.InvalidInputException;
 import io.varve.sstable.internal.ReadCounts;
+import io.varve.sstable.internal.ScratchPool;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class Scan implements AutoCloseable {
     private final int keptVersions;
     private final @Nullable ToIntFunction<Entry> superColumnLength;
     private final @Nullable VersionSlots slots;
-    private final ReadCounts counts = new ReadCounts();
+    private final ScratchPool pool;
     private final MergeCursor stream;
     private final Route route;
     /** The last unit returned; or only its row, if each entry is a unit. */
@@ -47,19 +48,25 @@ public final class Scan implements AutoCloseable {
     private long deadEntries;
 
     public Scan(Context context, Family family, Moment moment, Selection selection) {
+        this(context, family, moment, selection, new ScratchPool(new ReadCounts()));
+    }
+
+    /** Reads into the pool's buffers, which hold its entries until they are recalled. */
+    public Scan(Context context, Family family, Moment moment, Selection selection, ScratchPool pool) {
         if (selection.after != null && selection.after.query() != selection.fingerprint(family.id())) {
             throw new InvalidInputException("the position came from a query of another family, direction or rows");
         }
         this.context = context;
+        this.pool = pool;
         familyId = family.id();
         this.selection = selection;
         nowMillis = moment.nowMillis();
         keptVersions = family.schema().settings().versions();
         superColumnLength = selection.superColumnLength;
         slots = keptVersions > 1 ? new VersionSlots() : null;
-        stream = moment.view().cursor(moment.sequence(), counts);
+        stream = moment.view().cursor(moment.sequence(), pool);
         route = new Route(
-                selection, hasWideUnits(), this::unitLength, () -> moment.view().cursor(moment.sequence(), counts));
+                selection, hasWideUnits(), this::unitLength, () -> moment.view().cursor(moment.sequence(), pool));
         finished = selection.limit == 0 || selection.limitPerRow == 0 || selection.rowLimit == 0;
     }
 
@@ -106,7 +113,7 @@ public final class Scan implements AutoCloseable {
 
     @Override
     public void close() {
-        context.counters().countRead(counts, deadEntries + stream.coveredCells());
+        context.counters().countRead(pool.counts(), deadEntries + stream.coveredCells());
     }
 
     private void nextStream() {

@@ -5,7 +5,9 @@ import io.varve.core.internal.batch.Target;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Lookup;
 import io.varve.engine.internal.type.Utf8Check;
+import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.ReadScratch;
+import io.varve.sstable.internal.ScratchPool;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** The buffers that one call works in, so that a put or a get allocates none. */
@@ -20,6 +22,8 @@ public final class Scratch {
 
     public final BatchWriter batch = new BatchWriter();
     public final Utf8Check utf8 = new Utf8Check();
+    public final ScratchPool cursors = new ScratchPool(new ReadCounts());
+
     final Lookup lookup = new Lookup();
     final ReadScratch blocks = new ReadScratch();
     int largestValueRead;
@@ -46,6 +50,7 @@ public final class Scratch {
         public void putBack(Scratch scratch) {
             if (!scratch.isOversized()) {
                 scratch.batch.clear();
+                scratch.cursors.recall();
                 slots.setRelease(slot(), scratch);
             }
         }

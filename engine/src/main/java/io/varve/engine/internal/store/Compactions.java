@@ -32,6 +32,7 @@ public final class Compactions {
     private static final class Job {
         final Family family;
         final Compactor compactor;
+        final BulkLoad load;
         /** Added to by callers of {@link #compact}. */
         final Queue<Request> requested = new ConcurrentLinkedQueue<>();
         /** Those that wait for the major compaction in progress. */
@@ -43,9 +44,10 @@ public final class Compactions {
         volatile @Nullable VarveException failure;
         volatile long retryAtTick;
 
-        Job(Family family, Compactor compactor) {
+        Job(Family family, Compactor compactor, BulkLoad load) {
             this.family = family;
             this.compactor = compactor;
+            this.load = load;
         }
     }
 
@@ -82,7 +84,11 @@ public final class Compactions {
     /** Looks at every family now, and returns when none has work due. */
     public void awaitIdle() {
         VarveException earlier = lastFailure;
-        catalog.families().forEach(family -> enqueue(job(family)));
+        for (Family family : catalog.families()) {
+            Job job = job(family);
+            job.load.end();
+            enqueue(job);
+        }
         context.health().await("compaction", () -> !worker.isBusy());
         rethrow(lastFailure, earlier);
     }
@@ -92,8 +98,15 @@ public final class Compactions {
         return excessRuns;
     }
 
+    void afterFlush(Family family, long memtableBytes) {
+        if (memtableBytes >= context.sizes().memtableBytes()) {
+            job(family).load.noteFullFlush(tick);
+        }
+        consider(family);
+    }
+
     /** Gives a family a turn, unless it is resting after a failure. */
-    void consider(Family family) {
+    private void consider(Family family) {
         Job job = job(family);
         measureBacklog(job);
         if (tick >= job.retryAtTick) {
@@ -129,7 +142,8 @@ public final class Compactions {
                                 ledger::newFileId,
                                 context.sizes().fileBytes(),
                                 () -> context.health().isClosed() || family.isDropped(),
-                                context.counters().compaction)));
+                                context.counters().compaction),
+                        new BulkLoad(context.counters().runsRead)));
     }
 
     private void enqueue(Job job) {
@@ -177,7 +191,7 @@ public final class Compactions {
         View view = job.family.pin();
         boolean worked;
         try {
-            var situation = new Situation(view.runs(), view.memtableMinTimestamp(), nowMillis, rules(job.family));
+            var situation = new Situation(view.runs(), view.memtableMinTimestamp(), nowMillis, rules(job));
             if (requested > 0 && !job.compactor.isMajorRunning()) {
                 job.compactor.startMajor(situation);
                 start(job, requested);
@@ -218,17 +232,17 @@ public final class Compactions {
     }
 
     /** Slowing writers helps only while compaction has work that it can do. */
-    private static int excess(Job job) {
+    private int excess(Job job) {
         List<Run> runs = job.family.unpinnedView().runs();
-        Rules rules = rules(job.family);
-        long excess = runs.size() - Math.max(32, 8L * rules.minRuns());
+        Rules rules = rules(job);
+        long excess = runs.size() - Math.max(32, 4L * rules.minRuns());
         boolean lagging =
                 excess > 0 && job.failure == null && !job.family.isDropped() && Compactor.pendingBytes(runs, rules) > 0;
         return lagging ? (int) excess : 0;
     }
 
-    private static Rules rules(Family family) {
-        return family.schema().settings().compactionRules();
+    private Rules rules(Job job) {
+        return job.load.adjust(job.family.schema().settings().compactionRules(), tick);
     }
 
     private void rethrow(@Nullable VarveException failure, @Nullable VarveException earlier) {

@@ -233,7 +233,7 @@ public final class Flusher {
             flushed.tables().forEach(table -> context.counters().flushedBytes.add(table.sizeBytes()));
             // The rest of the log may hold an older write that a purge would fail to see.
             if (journal.isReplayed()) {
-                compactions.consider(flushed.family());
+                compactions.afterFlush(flushed.family(), flushed.buffer().bytes());
             }
         }
         if (restarting) {

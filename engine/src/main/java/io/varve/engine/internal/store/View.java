@@ -5,9 +5,9 @@ import io.varve.core.internal.entry.Lookup;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.RefCounted;
 import io.varve.sstable.internal.Piece;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.ReadScratch;
 import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.ScratchPool;
 import io.varve.sstable.internal.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -87,15 +87,17 @@ public final class View extends RefCounted {
         }
     }
 
-    public MergeCursor cursor(long sequence, ReadCounts counts) {
+    /** Newest first, so that a deletion is met before the sources that it may spare. */
+    public MergeCursor cursor(long sequence, ScratchPool pool) {
         List<EntryCursor> sources = new ArrayList<>(buffers.size() + runs.size());
-        for (WriteBuffer buffer : buffers) {
+        for (int i = buffers.size() - 1; i >= 0; i--) {
+            WriteBuffer buffer = buffers.get(i);
             if (buffer.firstSequence() <= sequence && !buffer.isEmpty()) {
                 sources.add(buffer.memtable().cursor(sequence));
             }
         }
-        for (Run run : runs) {
-            sources.add(run.cursor(counts));
+        for (int i = 0; i < runs.size(); i++) {
+            sources.add(runs.get(i).cursor(pool));
         }
         return new MergeCursor(sources);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.bytes.Bytes;
 import io.varve.error.InvalidInputException;
 
 /** Byte strings as keys: 0x00 ends one, and the bytes 0x00 and 0x01 within it become 0x01 0x01 and 0x01 0x02. */
@@ -45,23 +46,47 @@ public final class Strings {
     }
 
     static void escape(byte[] in, int offset, int length, ByteWriter key) {
-        int copied = offset;
-        for (int i = offset; i < offset + length; i++) {
-            if ((in[i] & 0xff) <= ESCAPE) {
-                key.put(in, copied, i - copied).putByte(ESCAPE).putByte(in[i] + 1);
-                copied = i + 1;
-            }
+        int at = key.extend(2 * length + 1);
+        byte[] out = key.array();
+        int i = offset;
+        for (;
+                offset + length - i >= Long.BYTES && !hasEscapeOrEnd(Bytes.getLong(in, i));
+                i += Long.BYTES, at += Long.BYTES) {
+            Bytes.putLong(out, at, Bytes.getLong(in, i));
         }
-        key.put(in, copied, offset + length - copied).putByte(END);
+        for (; i < offset + length; i++) {
+            byte next = in[i];
+            if ((next & 0xff) <= ESCAPE) {
+                out[at++] = ESCAPE;
+                next++;
+            }
+            out[at++] = next;
+        }
+        out[at] = END;
+        key.truncate(at + 1);
     }
 
     static void unescape(ByteReader key, int mask, ByteWriter serialized) {
-        int start = serialized.extend(key.remaining());
+        byte[] in = key.array();
+        int at = serialized.extend(key.remaining());
         byte[] out = serialized.array();
-        int at = start;
+        int from = key.position();
+        for (int end = from + key.remaining(); end - from >= Long.BYTES; from += Long.BYTES, at += Long.BYTES) {
+            long word = Bytes.getLong(in, from) ^ mask;
+            if (hasEscapeOrEnd(word)) {
+                break;
+            }
+            Bytes.putLong(out, at, word);
+        }
+        key.skip(from - key.position());
         for (int next = (key.getByte() ^ mask) & 0xff; next != END; next = (key.getByte() ^ mask) & 0xff) {
             out[at++] = (byte) (next == ESCAPE ? (key.getByte() ^ mask) - 1 : next);
         }
         serialized.truncate(at);
+    }
+
+    /** Whether any of eight bytes is below 2: only such a byte gains its top bit when 2 is taken from it. */
+    private static boolean hasEscapeOrEnd(long word) {
+        return ((word - 0x0202020202020202L) & ~word & 0x8080808080808080L) != 0;
     }
 }

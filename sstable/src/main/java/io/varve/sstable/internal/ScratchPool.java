@@ -1,0 +1,43 @@
+package io.varve.sstable.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The buffers of all the cursors of one read. Kept for the next read, they are still in the processor's cache. */
+public final class ScratchPool {
+    private static final int MAX_KEPT = 8;
+
+    private final ReadCounts counts;
+    private final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
+    private final List<ReadScratch> kept = new ArrayList<>();
+    private int lent;
+
+    public ScratchPool(ReadCounts counts) {
+        this.counts = counts;
+    }
+
+    public ReadCounts counts() {
+        return counts;
+    }
+
+    /** Takes all buffers back. The cursors that had them, and their entries, must not be used again. */
+    public void recall() {
+        for (; lent > 0; lent--) {
+            kept.get(lent - 1).trim();
+        }
+    }
+
+    byte[] filterLine() {
+        return filterLine;
+    }
+
+    ReadScratch lend() {
+        if (lent == MAX_KEPT) {
+            return new ReadScratch(counts);
+        }
+        if (lent == kept.size()) {
+            kept.add(new ReadScratch(counts));
+        }
+        return kept.get(lent++);
+    }
+}
