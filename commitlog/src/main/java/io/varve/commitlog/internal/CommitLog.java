@@ -21,6 +21,9 @@ public final class CommitLog implements AutoCloseable {
     /** The next segment is prepared once one part in this many of the current one is used. */
     private static final int PREPARE_DIVISOR = 4;
 
+    /** A fast writer fills a large segment in little more time than the next takes to prepare. */
+    private static final int MAX_BYTES_BEFORE_PREPARE = 256 << 10;
+
     private final Scheduler scheduler;
     private final SegmentChain chain;
     private final LogTail tail;
@@ -163,7 +166,7 @@ public final class CommitLog implements AutoCloseable {
             endedBytes.addAndGet(ended.fileBytes());
         }
         nextSegment++;
-        bytesUntilPrepare = next.fileBytes() / PREPARE_DIVISOR;
+        bytesUntilPrepare = Math.min(next.fileBytes() / PREPARE_DIVISOR, MAX_BYTES_BEFORE_PREPARE);
     }
 
     /** When writes stop, no later sync carries the last mark to the disk, so it gets one of its own. */

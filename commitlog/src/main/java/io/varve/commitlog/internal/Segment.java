@@ -54,6 +54,19 @@ final class Segment {
         return endSequence;
     }
 
+    /** Takes the page faults now, in the background, that would cost a busy writer a fifth of its time. Closes if it fails. */
+    void touchPages(int pageBytes) {
+        byte[] filler = {1, 1, 1, 1, 1, 1, 1, 1};
+        try {
+            for (int page = pageBytes; page + filler.length <= header.copyOffset(); page += pageBytes) {
+                mapping.write(page, filler, 0, filler.length);
+            }
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
     boolean fits(int payloadBytes) {
         return position + FrameFormat.HEADER_BYTES + payloadBytes + RESERVED_BYTES <= header.copyOffset();
     }

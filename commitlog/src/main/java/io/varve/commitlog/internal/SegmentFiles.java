@@ -66,10 +66,13 @@ final class SegmentFiles {
         Path file = path(directory, id);
         int neededBytes = Segment.fileBytesFor(payloadBytes);
         try {
-            SegmentHeader header =
-                    neededBytes <= maxBytes && !spares.isEmpty() ? recycle(file, id) : create(file, id, neededBytes);
+            boolean recycling = neededBytes <= maxBytes && !spares.isEmpty();
+            SegmentHeader header = recycling ? recycle(file, id) : create(file, id, neededBytes);
             disk.syncDirectory(directory);
             var segment = new Segment(header, disk.mapWritable(file));
+            if (recycling) {
+                segment.touchPages(PAGE_BYTES);
+            }
             nextBytes = (int) Math.min(maxBytes, 2L * nextBytes);
             return segment;
         } catch (StorageException e) {

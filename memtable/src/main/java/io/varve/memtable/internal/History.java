@@ -2,6 +2,8 @@ package io.varve.memtable.internal;
 
 import static io.varve.memtable.internal.Arena.NIL;
 
+import org.agrona.concurrent.UnsafeBuffer;
+
 /**
  * Immutable chains of records, newest first, that give each reader the state at its sequence. Chains may share a tail.
  *
@@ -32,10 +34,12 @@ final class History {
             rank = arena.getInt(middle, RANK) + 1;
         }
         int record = arena.allocate(bytes);
-        arena.putLong(record, SEQUENCE, sequence);
-        arena.putInt(record, PREVIOUS, previous);
-        arena.putInt(record, JUMP, jump);
-        arena.putInt(record, RANK, rank);
+        UnsafeBuffer chunk = arena.chunk(record);
+        int offset = Arena.offset(record);
+        chunk.putLong(offset + SEQUENCE, sequence);
+        chunk.putInt(offset + PREVIOUS, previous);
+        chunk.putInt(offset + JUMP, jump);
+        chunk.putInt(offset + RANK, rank);
         return record;
     }
 

@@ -191,10 +191,12 @@ final class SkipList {
 
     /** Copies a node's key into a buffer, and points an entry at it. */
     void readKey(int node, ByteWriter buffer, Entry entry) {
-        int length = arena.getInt(node, KEY_LENGTH);
+        UnsafeBuffer chunk = arena.chunk(node);
+        int offset = Arena.offset(node);
+        int length = chunk.getInt(offset + KEY_LENGTH);
         buffer.clear().extend(length);
-        arena.chunk(node).getBytes(Arena.offset(node) + linkField(height(node)), buffer.array(), 0, length);
-        entry.setKey(buffer.array(), length, rowLength(node));
+        chunk.getBytes(offset + linkField(chunk.getInt(offset + HEIGHT)), buffer.array(), 0, length);
+        entry.setKey(buffer.array(), length, chunk.getInt(offset + ROW_LENGTH));
     }
 
     private int measure(int node, byte[] key, int length, int shared) {

@@ -2,6 +2,7 @@ package io.varve.sstable.internal;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import java.util.stream.IntStream;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
 
@@ -28,35 +29,47 @@ final class IndexBuilder {
 
     /** Returns the number of bytes that the long separators take. */
     int writeTo(PageWriter output, int commonLength, long blocksEnd) {
+        long[] prefixes = IntStream.range(0, blocks())
+                .mapToLong(block -> prefix(block, commonLength))
+                .toArray();
         int[] levelSizes = IndexFormat.levelSizes(blocks());
         int longBytes = 0;
-        for (int leaf = 0; leaf < levelSizes[0]; leaf++) {
-            longBytes = writeLeaf(output, leaf * IndexFormat.LEAF_BLOCKS, commonLength, blocksEnd, longBytes);
+        for (int first = 0; first < blocks(); first += IndexFormat.LEAF_BLOCKS) {
+            longBytes = writeLeaf(output, prefixes, first, commonLength, blocksEnd, longBytes);
         }
         long blocksPerChild = IndexFormat.LEAF_BLOCKS;
         for (int level = 1; level < levelSizes.length; level++, blocksPerChild *= IndexFormat.BRANCH_CHILDREN) {
             for (int child = 0; child < levelSizes[level - 1]; child += IndexFormat.BRANCH_CHILDREN) {
-                byte[] node = newNode();
-                for (int slot = 0;
-                        slot < Math.min(IndexFormat.BRANCH_CHILDREN, levelSizes[level - 1] - child);
-                        slot++) {
-                    Bytes.putLong(
-                            node, slot * Long.BYTES, prefix((int) ((child + slot) * blocksPerChild), commonLength));
-                }
-                output.write(node);
+                int children = Math.min(IndexFormat.BRANCH_CHILDREN, levelSizes[level - 1] - child);
+                output.write(branch(prefixes, child, children, blocksPerChild));
             }
         }
-        byte[] seal = {Pages.SEAL};
-        for (int block = 0; block < blocks(); block++) {
-            if (IndexFormat.isPartial(prefix(block, commonLength))) {
-                output.write(separators.array(), start(block, commonLength), length(block, commonLength));
-                output.write(seal);
-            }
+        if (longBytes > 0) {
+            writeLongSeparators(output, prefixes, commonLength);
         }
         return longBytes;
     }
 
-    private int writeLeaf(PageWriter output, int first, int commonLength, long blocksEnd, int longBytesBefore) {
+    private static byte[] branch(long[] prefixes, int firstChild, int children, long blocksPerChild) {
+        byte[] node = newNode();
+        for (int slot = 0; slot < children; slot++) {
+            Bytes.putLong(node, slot * Long.BYTES, prefixes[(int) ((firstChild + slot) * blocksPerChild)]);
+        }
+        return node;
+    }
+
+    private void writeLongSeparators(PageWriter output, long[] prefixes, int commonLength) {
+        byte[] seal = {Pages.SEAL};
+        for (int block = 0; block < prefixes.length; block++) {
+            if (IndexFormat.isPartial(prefixes[block])) {
+                output.write(separators.array(), start(block, commonLength), length(block, commonLength));
+                output.write(seal);
+            }
+        }
+    }
+
+    private int writeLeaf(
+            PageWriter output, long[] prefixes, int first, int commonLength, long blocksEnd, int longBytesBefore) {
         byte[] node = newNode();
         long position = positions.getLong(first);
         int longBytes = longBytesBefore;
@@ -64,7 +77,7 @@ final class IndexBuilder {
         Bytes.putInt(node, IndexFormat.SEPARATORS_OFFSET, longBytes);
         for (int slot = 0; slot < Math.min(IndexFormat.LEAF_BLOCKS, blocks() - first); slot++) {
             int block = first + slot;
-            long prefix = prefix(block, commonLength);
+            long prefix = prefixes[block];
             long end = block + 1 < blocks() ? positions.getLong(block + 1) : blocksEnd;
             longBytes += IndexFormat.isPartial(prefix) ? length(block, commonLength) + 1 : 0;
             Bytes.putLong(node, slot * Long.BYTES, prefix);
