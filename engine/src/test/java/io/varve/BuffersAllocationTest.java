@@ -23,8 +23,8 @@ class BuffersAllocationTest {
 
     private final ByteBuffer row = ByteBuffer.allocateDirect(Integer.BYTES);
     private final ByteBuffer name = ByteBuffer.wrap(new byte[] {'n'});
-    /** It does not end in zeros, which would make the log's mapping check for a fault by allocating. */
-    private final ByteBuffer value = ByteBuffer.allocate(VALUE_BYTES).put(VALUE_BYTES - 1, (byte) 1);
+    /** All zeros, which the log's mapping finds hardest to check for a fault. */
+    private final ByteBuffer value = ByteBuffer.allocate(VALUE_BYTES);
 
     private final ByteBuffer target = ByteBuffer.allocateDirect(2 * VALUE_BYTES);
     private Varve db;

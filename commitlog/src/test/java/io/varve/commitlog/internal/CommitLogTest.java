@@ -168,19 +168,27 @@ class CommitLogTest {
     }
 
     @Test
-    void twoFullSizeSegmentsAreKeptAndReused() {
-        rig.commitHalves(9).log.release(8);
-        assertThat(rig.disk.files()).containsExactly(file(1), file(2), file(5));
+    void sixFullSizeSegmentsAreKeptAndReused() {
+        rig.commitHalves(17).log.release(16);
+        assertThat(rig.disk.files()).containsExactly(file(1), file(2), file(3), file(4), file(5), file(6), file(9));
 
         List<Verb> verbs = rig.watch();
-        rig.commitHalves(4);
+        rig.commitHalves(12);
         assertThat(verbs).doesNotContain(Verb.CREATE, Verb.WRITE, Verb.DELETE);
-        assertThat(rig.disk.list(DIRECTORY)).containsExactly("00000005.log", "00000006.log", "00000007.log");
-        assertThat(rig.kill().flip(7, 0).salvage().sequences()).endsWith(13L);
+        assertThat(rig.disk.files())
+                .containsExactly(file(9), file(10), file(11), file(12), file(13), file(14), file(15));
+        assertThat(rig.kill().flip(15, 0).salvage().sequences()).endsWith(29L);
 
         verbs.clear();
-        rig.log.release(10);
+        rig.log.release(18);
         assertThat(verbs).isEmpty();
+    }
+
+    @Test
+    void oneSpareIsKeptOnceAllIsFlushed() {
+        rig.commitHalves(9).log.release(9);
+
+        assertThat(rig.disk.files()).containsExactly(file(4), file(5));
     }
 
     @Test

@@ -153,13 +153,13 @@ class DiskFaultTest {
 
     @Test
     void aFileThatCouldNotBeDeletedGoesAtTheNextRelease() {
-        rig.commitHalves(9).failWhen(operation -> operation.verb() == Verb.DELETE);
-        rig.log.release(6);
-        assertThat(rig.disk.files()).contains(file(3));
+        rig.commitHalves(17).failWhen(operation -> operation.verb() == Verb.DELETE);
+        rig.log.release(14);
+        assertThat(rig.disk.files()).contains(file(7));
 
         List<Verb> verbs = rig.watch();
-        rig.log.release(8);
-        assertThat(rig.disk.files()).containsExactly(file(1), file(2), file(5));
+        rig.log.release(16);
+        assertThat(rig.disk.files()).containsExactly(file(1), file(2), file(3), file(4), file(5), file(6), file(9));
         assertThat(verbs).containsExactly(Verb.DELETE, Verb.DELETE);
     }
 

@@ -44,4 +44,9 @@ final class CancellableCursor implements EntryCursor {
     public Entry entry() {
         return source.entry();
     }
+
+    @Override
+    public long maxTimestamp() {
+        return source.maxTimestamp();
+    }
 }

@@ -5,6 +5,7 @@ import io.varve.error.CorruptFileException;
 import io.varve.error.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -79,9 +80,12 @@ final class LocalMapping implements Disk.WritableMapping {
                 count = countInPiece(position + done, length - done);
                 MappedByteBuffer piece = piece(position + done);
                 int index = index(position + done);
-                piece.put(index, source, offset + done, count);
                 int last = count - Long.BYTES;
-                if (last < 0 || !arrived(piece.getLong(index + last), Bytes.getLong(source, offset + done + last))) {
+                long tail = last < 0 ? 0 : Bytes.getLong(source, offset + done + last);
+                // A file's own zeros would pass for a tail of zeros, so something else is put there first.
+                boolean provable = last >= 0 && (tail != 0 || mark(piece, index + last));
+                piece.put(index, source, offset + done, count);
+                if (!provable || piece.getLong(index + last) != tail) {
                     raisePendingFault(length);
                 }
             }
@@ -111,9 +115,10 @@ final class LocalMapping implements Disk.WritableMapping {
         }
     }
 
-    /** Zeros prove nothing, since a new file is full of them. */
-    private static boolean arrived(long found, long written) {
-        return found == written && written != 0;
+    private static boolean mark(MappedByteBuffer piece, int index) {
+        piece.putLong(index, UNTOUCHED);
+        VarHandle.fullFence(); // Else the JIT would answer the read without touching the page.
+        return piece.getLong(index) == UNTOUCHED;
     }
 
     /** A pending fault is thrown on return from the JVM's runtime, which alone makes arrays of unknown shape. */

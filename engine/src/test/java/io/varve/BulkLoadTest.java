@@ -1,0 +1,69 @@
+package io.varve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Merges wait while a family is only loaded, and no longer. */
+class BulkLoadTest {
+    @AutoClose
+    private final SimulatedStore store = new SimulatedStore(Seams.TINY);
+
+    private final ColumnFamily<String, Integer, String> family = store.family("f");
+    private final Random random = new Random(1);
+
+    @Test
+    void aLoadMergesOnlyWhenAMergeCanTakeItsMostRuns() {
+        load(31);
+        assertThat(family.stats().runs()).hasSize(31);
+
+        load(1);
+        assertThat(family.stats().runs()).hasSize(1);
+    }
+
+    @Test
+    void aPauseEndsIt() {
+        load(10);
+        store.idle(4);
+        assertThat(family.stats().runs()).hasSize(10);
+
+        store.idle(8);
+        assertThat(family.stats().runs()).hasSize(1);
+    }
+
+    @Test
+    void aReadEndsIt() {
+        load(10);
+        assertThat(family.rows().first()).isPresent();
+        store.idle(4);
+
+        assertThat(family.stats().runs()).hasSize(1);
+    }
+
+    @Test
+    void waitingForCompactionsEndsIt() {
+        load(10);
+        store.db.awaitCompactions();
+
+        assertThat(family.stats().runs()).hasSize(1);
+    }
+
+    @Test
+    void writesAmongReadsAreNoLoad() {
+        for (int flush = 0; flush < 20; flush++) {
+            load(1);
+            assertThat(family.rows().first()).isPresent();
+            assertThat(family.stats().runs()).hasSizeLessThan(9);
+        }
+    }
+
+    private void load(int memtables) {
+        for (long goal = store.db.metrics().flushes() + memtables;
+                store.db.metrics().flushes() < goal; ) {
+            family.put("row" + random.nextLong(), 0, Long.toString(random.nextLong()));
+            store.scheduler.runAll();
+        }
+    }
+}
