@@ -27,7 +27,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     private final Scratch.Shelf shelf;
     private final Scratch scratch;
 
-    private Thread reader = Thread.currentThread();
+    private long readerId = Thread.currentThread().getId();
     private boolean onColumn;
     private @Nullable RuntimeException failure;
 
@@ -51,8 +51,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
                 if (failure != null) {
                     throw failure; // Going on could skip what was damaged.
                 }
-                reader = Thread.currentThread();
-                onColumn = decoder.next();
+                readerId = Thread.currentThread().getId(); onColumn = decoder.next();
             }
         } catch (RuntimeException e) {
             failure = e;
@@ -124,7 +123,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     @Override
     public void close() {
         // Another thread may be cancelling a read that still decodes from these buffers.
-        if (lease.close() && reader.equals(Thread.currentThread())) {
+        if (lease.close() && readerId == Thread.currentThread().getId()) {
             shelf.putBack(scratch);
         }
     }

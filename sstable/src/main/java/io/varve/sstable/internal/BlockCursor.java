@@ -32,7 +32,7 @@ final class BlockCursor {
     private byte @Nullable [] to;
     private boolean reversed;
     private State state = State.ENDED;
-    private Entry current = clip;
+    private boolean clipping;
     private @Nullable RuntimeException failure;
     private boolean useCache;
     private int blocksRead;
@@ -77,26 +77,28 @@ final class BlockCursor {
     }
 
     Entry entry() {
-        return current;
+        return clipping ? clip : block.entry();
     }
 
     private boolean stepForward() {
-        if (state == State.UNSTARTED) {
-            load(source.find(from, from.length, scratch));
-            state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
-            if (clipAt(from, none, block.before())) {
-                return true;
-            }
-        }
-        boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
-        if (found && (to == null || block.compareTo(to, to.length) < 0)) {
-            return giveEntry();
-        }
-        state = State.ENDED;
-        return clipAt(to, block.before(), none);
-    }
+        if (state == State.UNSTARTED && startForward()) {
+return true;
+}
+boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
+if (found && (to == null || block.compareTo(to, to.length) < 0)) {
+return giveEntry();
+}
+state = State.ENDED;
+return clipAt(to, block.before(), none);
+}
 
-    private boolean enterNextBlock() {
+private boolean startForward() {
+load(source.find(from, from.length, scratch));
+state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
+return clipAt(from, none, block.before());
+}
+
+private boolean enterNextBlock() {
         int next = loaded + 1;
         if (next == source.blockCount() || (to != null && source.compareToSeparator(to, next, scratch) <= 0)) {
             return false;
@@ -140,9 +142,11 @@ final class BlockCursor {
     }
 
     private boolean giveEntry() {
-        state = State.STREAMING;
-        current = block.entry();
-        return true;
+        if (state != State.STREAMING) {
+state = State.STREAMING;
+}
+clipping = false;
+return true;
     }
 
     /** Gives a boundary at a bound, if a deletion crosses it. The block's entry is then in the same row. */
@@ -154,7 +158,8 @@ final class BlockCursor {
         if (bound == null || bound.length < rowLength) {
             throw block.damage("a deletion leaves its row");
         }
-        current = clip.setKey(bound, bound.length, rowLength).setBoundary(below, above);
+        clipping = true;
+clip.setKey(bound, bound.length, rowLength).setBoundary(below, above);
         return true;
     }
 

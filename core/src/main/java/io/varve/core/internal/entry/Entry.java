@@ -6,6 +6,9 @@ import java.util.HexFormat;
 /**
  * A flyweight over one cell, tombstone or boundary. Its owner points it at bytes that the owner keeps; everyone else
  * only reads it, and only until the owner moves on. {@link EntryCopy} keeps one for longer.
+ *
+ * <p>References are stored only when they change, here and in the cursors. Under G1, each such store into a long-lived
+ * object costs a memory fence.
  */
 public final class Entry {
     /** The deletion time of a cell without a TTL. */
@@ -88,15 +91,19 @@ public final class Entry {
     }
 
     public Entry setKey(byte[] bytes, int length, int newRowLength) {
-        key = bytes;
-        keyLength = length;
+        if (key != bytes) {
+key = bytes;
+}
+keyLength = length;
         rowLength = newRowLength;
         return this;
     }
 
     /** Makes this a cell or a tombstone, with an empty value. */
     public Entry set(Kind newKind, long newTimestamp, long newTtlMillis, long newDeletionTimeMillis) {
-        kind = newKind;
+        if (kind != newKind) {
+kind = newKind;
+}
         timestamp = newTimestamp;
         ttlMillis = newTtlMillis;
         deletionTimeMillis = newDeletionTimeMillis;
@@ -106,8 +113,10 @@ public final class Entry {
     }
 
     public Entry setValue(byte[] bytes, int offset, int length) {
-        value = bytes;
-        valueOffset = offset;
+        if (value != bytes) {
+value = bytes;
+}
+valueOffset = offset;
         valueLength = length;
         return this;
     }

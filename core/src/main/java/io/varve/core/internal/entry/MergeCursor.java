@@ -42,7 +42,8 @@ public final class MergeCursor implements EntryCursor {
     private final Deletion nextInForce = new Deletion();
     private final ByteWriter boundaryKey = new ByteWriter();
     private final Entry boundary = new Entry();
-    private Entry current = boundary;
+    /** The place in the queue of the source of the current entry, or -1 if that is the boundary. */
+private int winner = -1;
     private long coveredCells;
 
     public MergeCursor(List<? extends EntryCursor> cursors) {
@@ -80,7 +81,7 @@ public final class MergeCursor implements EntryCursor {
 
     @Override
     public Entry entry() {
-        return current;
+        return winner < 0 ? boundary : queue[winner].entry;
     }
 
     /** How many keys have been passed over because a range deletion covers them. */
@@ -139,13 +140,12 @@ public final class MergeCursor implements EntryCursor {
     }
 
     private boolean takeCells() {
-        current = queue[0].entry;
+        winner = 0;
         for (used = 1; used < queued && queue[used].tiedWithPrevious; used++) {
-            if (Reconciliation.compare(queue[used].entry, current) > 0) {
-                current = queue[used].entry;
+            if (Reconciliation.compare(queue[used].entry, queue[winner].entry) > 0) { winner = used;
             }
         }
-        if (inForce.covers(current.timestamp())) {
+        if (inForce.covers(queue[winner].entry.timestamp())) {
             if (++coveredCells % COVERED_BEFORE_LEAP == 0) {
                 leap(queue[0]);
             }
@@ -180,7 +180,8 @@ public final class MergeCursor implements EntryCursor {
     private boolean takeBoundaries() {
         Entry first = queue[0].entry;
         boundaryKey.clear().put(first.key(), 0, first.keyLength());
-        current = boundary.setKey(boundaryKey.array(), boundaryKey.length(), first.rowLength())
+        winner = -1;
+boundary.setKey(boundaryKey.array(), boundaryKey.length(), first.rowLength())
                 .setBoundary(inForce, inForce);
         do {
             Source source = queue[0];
@@ -205,8 +206,11 @@ public final class MergeCursor implements EntryCursor {
         for (; used > 0; used--) {
             Source source = queue[used - 1];
             if (source.cursor.next()) {
-                source.entry = source.cursor.entry();
-                sink(source, used - 1);
+                Entry entry = source.cursor.entry();
+if (source.entry != entry) {
+source.entry = entry;
+}
+sink(source, used - 1);
             } else {
                 System.arraycopy(queue, used, queue, used - 1, queued - used);
                 queued--;
@@ -228,9 +232,6 @@ public final class MergeCursor implements EntryCursor {
                 source.tiedWithPrevious = order == 0;
             }
         }
-        for (int i = from; i < at; i++) {
-            queue[i] = queue[i + 1];
-        }
-        queue[at] = source;
+        if (at > from) { for (int i = from; i < at; i++) { queue[i] = queue[i + 1]; } queue[at] = source; }
     }
 }
