@@ -51,7 +51,8 @@ public final class Cursor<R, N, V> implements AutoCloseable {
                 if (failure != null) {
                     throw failure; // Going on could skip what was damaged.
                 }
-                readerId = Thread.currentThread().getId(); onColumn = decoder.next();
+                readerId = Thread.currentThread().getId();
+                onColumn = decoder.next();
             }
         } catch (RuntimeException e) {
             failure = e;
@@ -63,7 +64,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     }
 
     public R row() {
-        return current().row();
+        return stillOpen(current().row());
     }
 
     /** Whether this is the first column that the cursor has met in its row. */
@@ -72,11 +73,11 @@ public final class Cursor<R, N, V> implements AutoCloseable {
     }
 
     public N name() {
-        return current().name();
+        return stillOpen(current().name());
     }
 
     public V value() {
-        return current().value();
+        return stillOpen(current().value());
     }
 
     public long timestampMicros() {
@@ -90,7 +91,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
 
     /** A copy of the current column, to keep. */
     public Column<N, V> column() {
-        return current().column();
+        return stillOpen(current().column());
     }
 
     /** Opaque bytes with which {@link Query#after} resumes the same query, even after a restart. */
@@ -134,6 +135,12 @@ public final class Cursor<R, N, V> implements AutoCloseable {
             throw new InvalidInputException("the cursor is not on a column: next() must have returned true");
         }
         return decoder;
+    }
+
+    /** A type's mapping may have closed the cursor, and another read may then have refilled its buffers. */
+    private <T> T stillOpen(T decoded) {
+        lease.checkOpen();
+        return decoded;
     }
 
     private static int copy(ByteWriter serialized, ByteBuffer target) {

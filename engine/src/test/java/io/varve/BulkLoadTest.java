@@ -59,6 +59,26 @@ class BulkLoadTest {
         }
     }
 
+    @Test
+    void overwritesPileUpInTheFirstTierOnly() {
+        int mostRuns = 0;
+        while (store.db.metrics().flushes() < 300) {
+            family.put("row" + random.nextInt(600), 0, Long.toString(random.nextLong()));
+            store.scheduler.runAll();
+            mostRuns = Math.max(mostRuns, family.stats().runs().size());
+        }
+
+        assertThat(mostRuns).isBetween(31, 35);
+    }
+
+    @Test
+    void aNearlyFullDiskDoesNotWait() {
+        store.disk.setCapacity(500 << 10);
+        load(20);
+
+        assertThat(family.stats().runs()).hasSizeLessThan(9);
+    }
+
     private void load(int memtables) {
         for (long goal = store.db.metrics().flushes() + memtables;
                 store.db.metrics().flushes() < goal; ) {

@@ -31,6 +31,7 @@ public final class CommitLog implements AutoCloseable {
     private final Disk.Handle ticking;
     private final AtomicLong endedBytes = new AtomicLong();
     private final AtomicLong released;
+    private volatile boolean mayHaveSpares;
 
     // The appender's own.
     private long nextSegment;
@@ -39,6 +40,7 @@ public final class CommitLog implements AutoCloseable {
     // The ticker's own.
     private long syncedAtLastTick;
     private long markRequested;
+    private long appendedAtLastTick;
 
     /**
      * Does no I/O: the first append makes the first segment, in a directory that must exist.
@@ -68,7 +70,10 @@ public final class CommitLog implements AutoCloseable {
         commit = new GroupCommit(tail);
         released = new AtomicLong(tail.lastSequence());
         nextSegment = emptyExtent.nextSegment();
-        ticking = scheduler.onTick(this::syncMarkIfIdle);
+        ticking = scheduler.onTick(() -> {
+            syncMarkIfIdle();
+            shedSparesIfIdle();
+        });
     }
 
     /** Deletes the segment files that an extent does not name, and no other file. The directory may be absent. */
@@ -125,9 +130,10 @@ public final class CommitLog implements AutoCloseable {
         Segment oldest = chain.oldestEnded();
         if (oldest != null && oldest.endSequence() <= throughSequence) {
             endedBytes.addAndGet(-chain.release(throughSequence));
-            if (throughSequence == tail.lastSequence()) { // Writing has paused.
-                chain.shedSpares();
-            }
+            mayHaveSpares = true;
+        }
+        if (throughSequence == tail.lastSequence()) {
+            shedSpares();
         }
     }
 
@@ -177,6 +183,21 @@ public final class CommitLog implements AutoCloseable {
             inBackground(commit::syncMark);
         }
         syncedAtLastTick = synced;
+    }
+
+    private void shedSparesIfIdle() {
+        long appended = tail.lastSequence();
+        if (mayHaveSpares && appended == appendedAtLastTick) {
+            inBackground(this::shedSpares);
+        }
+        appendedAtLastTick = appended;
+    }
+
+    private void shedSpares() {
+        if (mayHaveSpares) {
+            mayHaveSpares = false;
+            chain.shedSpares();
+        }
     }
 
     private void inBackground(Runnable work) {

@@ -186,9 +186,20 @@ class CommitLogTest {
 
     @Test
     void oneSpareIsKeptOnceAllIsFlushed() {
-        rig.commitHalves(9).log.release(9);
+        rig.commitHalves(9).log.release(8);
+        rig.log.release(9);
 
         assertThat(rig.disk.files()).containsExactly(file(4), file(5));
+    }
+
+    @Test
+    void oneSpareIsKeptOnceWritingStops() {
+        rig.commitHalves(9).log.release(8);
+        rig.scheduler.tick();
+        rig.scheduler.tick();
+        rig.scheduler.runAll();
+
+        assertThat(rig.disk.files()).contains(file(4), file(5)).doesNotContain(file(1), file(2), file(3));
     }
 
     @Test

@@ -29,7 +29,7 @@ final class SizeTiers {
                     && sameTier(smallest, size.applyAsLong(bySize.get(end)))) {
                 end++;
             }
-            if (end - start < rules.minRuns()) {
+            if (end - start < rules.runsNeeded(size.applyAsLong(bySize.get(end - 1)))) {
                 start++;
             } else {
                 // Smaller runs come along. They add little, and may never fill a tier of their own.

@@ -124,7 +124,8 @@ class FaultsTest {
     @Test
     void cancellingStopsAStepEvenAmongCoveredCellsAndLeavesNoFile() {
         String row = "0200";
-        family.flush(rows(0, 100, 1, name -> List.of(cell(row, name, 1, "01"))));
+        // They tie with the deletion, so the merge cannot leap them.
+        family.flush(rows(0, 100, 1, name -> List.of(cell(row, name, 2, "01"))));
         family.flush(range(row, "", null, 2, 100));
         family.startMajor();
         family.cancelAtPoll = 30;

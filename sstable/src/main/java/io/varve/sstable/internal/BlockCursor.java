@@ -82,23 +82,23 @@ final class BlockCursor {
 
     private boolean stepForward() {
         if (state == State.UNSTARTED && startForward()) {
-return true;
-}
-boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
-if (found && (to == null || block.compareTo(to, to.length) < 0)) {
-return giveEntry();
-}
-state = State.ENDED;
-return clipAt(to, block.before(), none);
-}
+            return true;
+        }
+        boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
+        if (found && (to == null || block.compareTo(to, to.length) < 0)) {
+            return giveEntry();
+        }
+        state = State.ENDED;
+        return clipAt(to, block.before(), none);
+    }
 
-private boolean startForward() {
-load(source.find(from, from.length, scratch));
-state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
-return clipAt(from, none, block.before());
-}
+    private boolean startForward() {
+        load(source.find(from, from.length, scratch));
+        state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
+        return clipAt(from, none, block.before());
+    }
 
-private boolean enterNextBlock() {
+    private boolean enterNextBlock() {
         int next = loaded + 1;
         if (next == source.blockCount() || (to != null && source.compareToSeparator(to, next, scratch) <= 0)) {
             return false;
@@ -143,10 +143,10 @@ private boolean enterNextBlock() {
 
     private boolean giveEntry() {
         if (state != State.STREAMING) {
-state = State.STREAMING;
-}
-clipping = false;
-return true;
+            state = State.STREAMING;
+        }
+        clipping = false;
+        return true;
     }
 
     /** Gives a boundary at a bound, if a deletion crosses it. The block's entry is then in the same row. */
@@ -159,7 +159,7 @@ return true;
             throw block.damage("a deletion leaves its row");
         }
         clipping = true;
-clip.setKey(bound, bound.length, rowLength).setBoundary(below, above);
+        clip.setKey(bound, bound.length, rowLength).setBoundary(below, above);
         return true;
     }
 

@@ -63,7 +63,11 @@ final class FrameReader {
     }
 
     boolean isOversized() {
-        return stored.length + expanded.length > KEPT_BYTES;
+        return bufferBytes() > KEPT_BYTES;
+    }
+
+    int bufferBytes() {
+        return stored.length + expanded.length;
     }
 
     private boolean expand(int storedLength) {

@@ -6,6 +6,7 @@ import java.util.List;
 /** The buffers of all the cursors of one read. Kept for the next read, they are still in the processor's cache. */
 public final class ScratchPool {
     private static final int MAX_KEPT = 8;
+    private static final int MAX_KEPT_BYTES = 16 << 10;
 
     private final ReadCounts counts;
     private final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
@@ -23,7 +24,9 @@ public final class ScratchPool {
     /** Takes all buffers back. The cursors that had them, and their entries, must not be used again. */
     public void recall() {
         for (; lent > 0; lent--) {
-            kept.get(lent - 1).trim();
+            if (kept.get(lent - 1).frame().bufferBytes() > MAX_KEPT_BYTES) {
+                kept.remove(lent - 1);
+            }
         }
     }
 

@@ -14,9 +14,9 @@ public final class ByteReader {
 
     public ByteReader wrap(byte[] source, int offset, int length) {
         if (bytes != source) {
-bytes = source;
-}
-position = offset;
+            bytes = source;
+        }
+        position = offset;
         end = offset + length;
         return this;
     }
@@ -69,18 +69,18 @@ position = offset;
 
     public long getVarint() {
         if (bytes.length - position >= Long.BYTES) {
-// Lengths vary from one number to the next, so a loop over the bytes would be mispredicted.
-long word = Bytes.getLong(bytes, position);
-long lastBytes = ~word & 0x8080808080808080L;
-if (lastBytes != 0) {
-skip(Long.numberOfTrailingZeros(lastBytes) / Byte.SIZE + 1);
-return joinSevens(word & (lastBytes ^ (lastBytes - 1)));
-}
-}
-return getVarintByBytes();
-}
+            // Lengths vary from one number to the next, so a loop over the bytes would be mispredicted.
+            long word = Bytes.getLong(bytes, position);
+            long lastBytes = ~word & 0x8080808080808080L;
+            if (lastBytes != 0) {
+                skip(Long.numberOfTrailingZeros(lastBytes) / Byte.SIZE + 1);
+                return joinSevens(word & (lastBytes ^ (lastBytes - 1)));
+            }
+        }
+        return getVarintByBytes();
+    }
 
-public long getSignedVarint() {
+    public long getSignedVarint() {
         long zigzag = getVarint();
         return (zigzag >>> 1) ^ -(zigzag & 1);
     }
@@ -101,27 +101,27 @@ public long getSignedVarint() {
     }
 
     private long getVarintByBytes() {
-long value = 0;
-for (int shift = 0; ; shift += 7) {
-int next = getByte();
-if (shift == Long.SIZE - 1 && next > 1) {
-throw new MalformedException("a varint has more than 64 bits");
-}
-value |= (long) (next & 0x7f) << shift;
-if (next < 0x80) {
-return value;
-}
-}
-}
+        long value = 0;
+        for (int shift = 0; ; shift += 7) {
+            int next = getByte();
+            if (shift == Long.SIZE - 1 && next > 1) {
+                throw new MalformedException("a varint has more than 64 bits");
+            }
+            value |= (long) (next & 0x7f) << shift;
+            if (next < 0x80) {
+                return value;
+            }
+        }
+    }
 
-/** Packs the low seven bits of each byte together. */
-private static long joinSevens(long word) {
-long pairs = (word & 0x007f007f007f007fL) | ((word & 0x7f007f007f007f00L) >>> 1);
-long quads = (pairs & 0x00003fff00003fffL) | ((pairs & 0x3fff00003fff0000L) >>> 2);
-return (quads & 0x000000000fffffffL) | ((quads & 0x0fffffff00000000L) >>> 4);
-}
+    /** Packs the low seven bits of each byte together. */
+    private static long joinSevens(long word) {
+        long pairs = (word & 0x007f007f007f007fL) | ((word & 0x7f007f007f007f00L) >>> 1);
+        long quads = (pairs & 0x00003fff00003fffL) | ((pairs & 0x3fff00003fff0000L) >>> 2);
+        return (quads & 0x000000000fffffffL) | ((quads & 0x0fffffff00000000L) >>> 4);
+    }
 
-private int getLongSize() {
+    private int getLongSize() {
         long size = getVarint();
         if (size < 0 || size > Integer.MAX_VALUE) {
             throw new MalformedException("a size of " + Long.toUnsignedString(size) + " is impossible");

@@ -92,9 +92,9 @@ public final class Entry {
 
     public Entry setKey(byte[] bytes, int length, int newRowLength) {
         if (key != bytes) {
-key = bytes;
-}
-keyLength = length;
+            key = bytes;
+        }
+        keyLength = length;
         rowLength = newRowLength;
         return this;
     }
@@ -102,8 +102,8 @@ keyLength = length;
     /** Makes this a cell or a tombstone, with an empty value. */
     public Entry set(Kind newKind, long newTimestamp, long newTtlMillis, long newDeletionTimeMillis) {
         if (kind != newKind) {
-kind = newKind;
-}
+            kind = newKind;
+        }
         timestamp = newTimestamp;
         ttlMillis = newTtlMillis;
         deletionTimeMillis = newDeletionTimeMillis;
@@ -114,9 +114,9 @@ kind = newKind;
 
     public Entry setValue(byte[] bytes, int offset, int length) {
         if (value != bytes) {
-value = bytes;
-}
-valueOffset = offset;
+            value = bytes;
+        }
+        valueOffset = offset;
         valueLength = length;
         return this;
     }

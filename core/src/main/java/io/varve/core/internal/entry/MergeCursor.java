@@ -43,7 +43,8 @@ public final class MergeCursor implements EntryCursor {
     private final ByteWriter boundaryKey = new ByteWriter();
     private final Entry boundary = new Entry();
     /** The place in the queue of the source of the current entry, or -1 if that is the boundary. */
-private int winner = -1;
+    private int winner = -1;
+
     private long coveredCells;
 
     public MergeCursor(List<? extends EntryCursor> cursors) {
@@ -58,7 +59,6 @@ private int winner = -1;
     public void seek(KeyRange newRange, boolean newReversed) {
         range = newRange;
         reversed = newReversed;
-        inForce.clear();
         started = false;
     }
 
@@ -94,6 +94,7 @@ private int winner = -1;
      * sources that are wholly older leap it at once. So a deleted row costs no read of the runs that hold its cells.
      */
     private boolean start() {
+        inForce.clear();
         queued = 0;
         used = 0;
         long deletedThrough = Deletion.NO_TIMESTAMP;
@@ -142,7 +143,8 @@ private int winner = -1;
     private boolean takeCells() {
         winner = 0;
         for (used = 1; used < queued && queue[used].tiedWithPrevious; used++) {
-            if (Reconciliation.compare(queue[used].entry, queue[winner].entry) > 0) { winner = used;
+            if (Reconciliation.compare(queue[used].entry, queue[winner].entry) > 0) {
+                winner = used;
             }
         }
         if (inForce.covers(queue[winner].entry.timestamp())) {
@@ -181,7 +183,7 @@ private int winner = -1;
         Entry first = queue[0].entry;
         boundaryKey.clear().put(first.key(), 0, first.keyLength());
         winner = -1;
-boundary.setKey(boundaryKey.array(), boundaryKey.length(), first.rowLength())
+        boundary.setKey(boundaryKey.array(), boundaryKey.length(), first.rowLength())
                 .setBoundary(inForce, inForce);
         do {
             Source source = queue[0];
@@ -207,10 +209,10 @@ boundary.setKey(boundaryKey.array(), boundaryKey.length(), first.rowLength())
             Source source = queue[used - 1];
             if (source.cursor.next()) {
                 Entry entry = source.cursor.entry();
-if (source.entry != entry) {
-source.entry = entry;
-}
-sink(source, used - 1);
+                if (source.entry != entry) {
+                    source.entry = entry;
+                }
+                sink(source, used - 1);
             } else {
                 System.arraycopy(queue, used, queue, used - 1, queued - used);
                 queued--;
@@ -232,6 +234,11 @@ sink(source, used - 1);
                 source.tiedWithPrevious = order == 0;
             }
         }
-        if (at > from) { for (int i = from; i < at; i++) { queue[i] = queue[i + 1]; } queue[at] = source; }
+        if (at > from) {
+            for (int i = from; i < at; i++) {
+                queue[i] = queue[i + 1];
+            }
+            queue[at] = source;
+        }
     }
 }

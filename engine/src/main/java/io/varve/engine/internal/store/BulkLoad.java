@@ -1,30 +1,32 @@
 package io.varve.engine.internal.store;
 
 import io.varve.compaction.internal.Rules;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Notices that a family fills one memtable after another while nobody reads the store's runs. Many runs then harm no
- * one, so a merge waits until it can take the most that it may, and a cell is rewritten less than half as often.
+ * one, so the first merge waits for more of them, and a cell is rewritten less often.
  */
 final class BulkLoad {
-
     /** A load is over when no memtable has filled for this long. */
     private static final int PATIENCE_TICKS = 8;
 
-    private final LongAdder runsRead;
-    private volatile long runsReadAtFlush;
+    private final Counters counters;
+    private final long memtableBytes;
+    private volatile long readsAtFlush;
     private volatile long untilTick;
 
-    BulkLoad(LongAdder runsRead) {
-        this.runsRead = runsRead;
-        runsReadAtFlush = runsRead.sum();
+    BulkLoad(Counters counters, long memtableBytes) {
+        this.counters = counters;
+        this.memtableBytes = memtableBytes;
+        readsAtFlush = reads();
     }
 
-    void noteFullFlush(long tick) {
-        long read = runsRead.sum();
-        untilTick = read == runsReadAtFlush ? tick + PATIENCE_TICKS : 0;
-        runsReadAtFlush = read;
+    /** The runs that wait may all be overwrites, so there must be room for them twice over. */
+    void noteFullFlush(long tick, long freeDiskBytes) {
+        long reads = reads();
+        boolean hasRoom = freeDiskBytes / memtableBytes >= 2 * Rules.LOAD_RUNS;
+        untilTick = reads == readsAtFlush && hasRoom ? tick + PATIENCE_TICKS : 0;
+        readsAtFlush = reads;
     }
 
     void end() {
@@ -33,10 +35,10 @@ final class BulkLoad {
 
     /** The rules to merge by just now. */
     Rules adjust(Rules rules, long tick) {
-        if (tick >= untilTick || runsRead.sum() != runsReadAtFlush) {
-            return rules;
-        }
+        return tick < untilTick && reads() == readsAtFlush ? rules.whileLoading(memtableBytes) : rules;
+    }
 
-        return new Rules(rules.versions(), rules.graceMillis(), rules.maxRuns(), rules.maxRuns());
+    private long reads() {
+        return counters.runsRead.sum() + counters.filterChecks.sum();
     }
 }

@@ -100,7 +100,7 @@ public final class Compactions {
 
     void afterFlush(Family family, long memtableBytes) {
         if (memtableBytes >= context.sizes().memtableBytes()) {
-            job(family).load.noteFullFlush(tick);
+            job(family).load.noteFullFlush(tick, family.folder().freeBytes());
         }
         consider(family);
     }
@@ -143,7 +143,7 @@ public final class Compactions {
                                 context.sizes().fileBytes(),
                                 () -> context.health().isClosed() || family.isDropped(),
                                 context.counters().compaction),
-                        new BulkLoad(context.counters().runsRead)));
+                        new BulkLoad(context.counters(), context.sizes().memtableBytes())));
     }
 
     private void enqueue(Job job) {
@@ -235,7 +235,8 @@ public final class Compactions {
     private int excess(Job job) {
         List<Run> runs = job.family.unpinnedView().runs();
         Rules rules = rules(job);
-        long excess = runs.size() - Math.max(32, 4L * rules.minRuns());
+        long waiting = rules.loadRunBytes() > 0 ? 2 * Rules.LOAD_RUNS : 0;
+        long excess = runs.size() - Math.max(32, 8L * rules.minRuns()) - waiting;
         boolean lagging =
                 excess > 0 && job.failure == null && !job.family.isDropped() && Compactor.pendingBytes(runs, rules) > 0;
         return lagging ? (int) excess : 0;
