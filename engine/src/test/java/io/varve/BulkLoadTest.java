@@ -2,6 +2,7 @@ package io.varve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.engine.internal.store.Sizes;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -9,7 +10,8 @@ import org.junit.jupiter.api.Test;
 /** Merges wait while a family is only loaded, and no longer. */
 class BulkLoadTest {
     @AutoClose
-    private final SimulatedStore store = new SimulatedStore(Seams.TINY);
+    private final SimulatedStore store =
+            new SimulatedStore(new Sizes(64 << 10, 16 << 10, 12 << 10, 2048, 64 << 10, 1024, 4096, 16 << 10));
 
     private final ColumnFamily<String, Integer, String> family = store.family("f");
     private final Random random = new Random(1);
@@ -73,7 +75,7 @@ class BulkLoadTest {
 
     @Test
     void aNearlyFullDiskDoesNotWait() {
-        store.disk.setCapacity(500 << 10);
+        store.disk.setCapacity(740 << 10);
         load(20);
 
         assertThat(family.stats().runs()).hasSizeLessThan(9);
