@@ -137,7 +137,8 @@ final class Step {
     }
 
     private TableFolder.Written write(RetentionCursor cursor) {
-        long reserved = RESERVED_FILES * tools.minFileBytes();
+        // A small family reserves less, or it could never be compacted on a small disk.
+        long reserved = Math.min(RESERVED_FILES * tools.minFileBytes(), Job.liveBytes(situation.runs()));
         long free = tools.folder().freeBytes();
         // Half, because a file overshoots its size a little and another family may be writing one too.
         long room = (free - reserved) / 2;

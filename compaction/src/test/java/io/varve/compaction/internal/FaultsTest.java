@@ -176,6 +176,17 @@ class FaultsTest {
     }
 
     @Test
+    void aSmallFamilyIsCompactedOnADiskSmallerThanTheUsualReserve() {
+        flushRows(0, 2, 1, Long.MAX_VALUE);
+        flushRows(0, 2, 2, Long.MAX_VALUE);
+        family.disk.setCapacity(5 * family.disk.usedBytes());
+        assertThat(family.disk.freeBytes(Family.DIRECTORY)).isLessThan(8 * MIN_FILE_BYTES);
+        family.major();
+
+        assertThat(family.runs).hasSize(1);
+    }
+
+    @Test
     void deletedDataIsGivenBackOnAFullDisk() {
         flushRows(0, 50, 1, 1500);
         family.flush(rows(0, 50, 1, row -> List.of(tombstone(row, K, 2, 100))));

@@ -2,6 +2,7 @@ package io.varve.core.internal.entry;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
 import java.util.Arrays;
 
 /**
@@ -43,7 +44,12 @@ public final class Keys {
 
     /** The length of a cell's key without its version. */
     public static int columnLength(Entry cell, boolean versioned) {
-        return cell.keyLength() - (versioned ? VERSION_BYTES : 0);
+        int length = cell.keyLength() - (versioned ? VERSION_BYTES : 0);
+        if (length < cell.rowLength()) {
+            throw new MalformedException(
+                    "a stored key has no version, though the manifest says that its family keeps them");
+        }
+        return length;
     }
 
     private static byte[] rowWith(byte[] key, int rowLength, byte marker) {

@@ -1,7 +1,9 @@
 package io.varve.core.internal.entry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.testkit.Write;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -70,5 +72,13 @@ class EntryTest {
         var deletion = new Deletion();
         deletion.set(timestamp, timeMillis);
         return deletion;
+    }
+
+    @Test
+    void aKeyTooShortToHaveAVersionIsMalformed() {
+        Entry cell = new Entry().setKey(new byte[12], 12, 5);
+
+        assertThat(Keys.columnLength(cell, false)).isEqualTo(12);
+        assertThatThrownBy(() -> Keys.columnLength(cell, true)).isInstanceOf(MalformedException.class);
     }
 }

@@ -90,11 +90,27 @@ public final class ManifestFormat {
         manifest.log(new LogExtent(firstSegment, nextSegment, firstSequence));
         manifest.keyspaces().addAll(getList(in, () -> getText(in)));
         for (StoredFamily family : getList(in, () -> getFamily(in))) {
-            require(family.id() < manifest.nextFamilyId(), "family id");
+            require(
+                    family.id() < manifest.nextFamilyId()
+                            && !manifest.families().containsKey(family.id()),
+                    "family id");
+            requireIssued(family.runs().stream().map(StoredRun::id).toList(), manifest, "run id");
+            requireIssued(
+                    family.runs().stream()
+                            .flatMap(run -> run.files().stream())
+                            .map(StoredFile::id)
+                            .toList(),
+                    manifest,
+                    "file id");
             manifest.put(family);
         }
         require(in.remaining() == 0, "length");
         return manifest;
+    }
+
+    /** An id that came twice would have a flush overwrite a live file, or a merge delete one. */
+    private static void requireIssued(List<Long> ids, Manifest manifest, String field) {
+        require(ids.stream().filter(id -> id < manifest.nextFileId()).distinct().count() == ids.size(), field);
     }
 
     private static void putFamily(ByteWriter out, StoredFamily family) {

@@ -1,5 +1,6 @@
 package io.varve.engine.internal.read;
 
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
@@ -95,6 +96,9 @@ final class Route {
         while (true) {
             byte[] unit = units == null ? null : units.next();
             if (unit != null) {
+                if (unit.length < rowLength) {
+                    throw new MalformedException("a stored key ends within its row");
+                }
                 return Selection.inRow(unit, rowLength, Selection.namesUnder(unit, rowLength, unit.length));
             }
             if (namesDone == names.size()) {
