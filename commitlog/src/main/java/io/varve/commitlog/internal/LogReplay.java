@@ -7,7 +7,11 @@ import io.varve.error.UnsupportedFormatException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** Reads the segments that an earlier {@link CommitLog} left. It holds nothing open between calls. */
 public final class LogReplay {
@@ -15,6 +19,8 @@ public final class LogReplay {
         /** The bytes are lent for the call. Throw {@link MalformedException} to have them reported as damage. */
         void record(long sequence, byte[] bytes, int offset, int length);
     }
+
+    private static final int MISSING_REPORTED = 64;
 
     private final Disk disk;
     private final Path directory;
@@ -68,7 +74,7 @@ public final class LogReplay {
     public void sync() {
         long marked = lastMark();
         boolean reachedMarked = false;
-        for (long id = extent.nextSegment() - 1; id >= extent.firstSegment(); id--) {
+        for (long id : segmentIds().descendingSet()) {
             try (SegmentReader segment = open(id)) {
                 String flaw = segment.flaw();
                 if (flaw != null) {
@@ -97,7 +103,7 @@ public final class LogReplay {
 
     private long walk(Handler handler, Consumer<CorruptFileException> damage) {
         var walk = new LogWalk(extent.firstSequence(), this::lastMark, handler, damage);
-        for (long id = extent.firstSegment(); id < extent.nextSegment(); id++) {
+        for (long id : segmentIds()) {
             try (SegmentReader segment = open(id)) {
                 walk.read(segment);
             }
@@ -108,7 +114,10 @@ public final class LogReplay {
     /** The highest sequence that a mark says was synced, or 0. Marks rise, so the newest segment with one has it. */
     private long lastMark() {
         long marked = 0;
-        for (long id = extent.nextSegment() - 1; id >= extent.firstSegment() && marked == 0; id--) {
+        for (long id : segmentIds().descendingSet()) {
+            if (marked != 0) {
+                break;
+            }
             try (SegmentReader segment = open(id)) {
                 while (segment.next()) {
                     if (segment.isSyncMark()) {
@@ -118,6 +127,17 @@ public final class LogReplay {
             }
         }
         return marked;
+    }
+
+    /** The extent's ids, but of a long stretch of missing files only the first few: a wild extent must not cost more. */
+    private NavigableSet<Long> segmentIds() {
+        List<Long> starts = new ArrayList<>(SegmentFiles.ids(disk, directory));
+        starts.add(extent.firstSegment());
+        return starts.stream()
+                .flatMapToLong(id -> LongStream.rangeClosed(0, MISSING_REPORTED).map(after -> id + after))
+                .filter(extent::contains)
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private SegmentReader open(long id) {

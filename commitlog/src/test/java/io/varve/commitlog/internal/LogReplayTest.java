@@ -180,6 +180,14 @@ class LogReplayTest {
     }
 
     @Test
+    void aWildExtentIsReportedWithoutVisitingAllOfIt() {
+        Image image = new Image(rig.commitHalves(3).kill().disk(), new LogExtent(1, Long.MAX_VALUE, 1));
+
+        assertThat(image.salvage().sequences()).containsExactly(1L, 2L, 3L);
+        assertThatThrownBy(image.reader()::sync).hasMessageContaining("the log segment is missing");
+    }
+
+    @Test
     void aSegmentCutAnywhereIsReported() {
         rig.commitHalves(3);
         for (int size = 0; size < SEGMENT_BYTES; size++) {
@@ -293,7 +301,7 @@ class LogReplayTest {
         image.disk().setListener(operation -> verbs.add(operation.verb()));
 
         assertThat(image.replay()).hasSize(3);
-        assertThat(verbs).containsOnly(Verb.INSPECT, Verb.MAP);
+        assertThat(verbs).containsOnly(Verb.INSPECT, Verb.LIST, Verb.MAP);
     }
 
     /** The bytes were worked out from the format's description, apart from this code. */
