@@ -11,6 +11,7 @@ import org.HdrHistogram.Histogram;
 /** The timed loops. Each runs a list of operations side by side, a thread for each. */
 final class Pace {
     private static final int QUIET_ROUNDS = 3;
+    private static final int MIN_WARM_UP_ROUNDS = 24;
     private static final int MAX_WARM_UP_ROUNDS = 45;
     private static final int ROUNDS_PER_MEASUREMENT = 6;
     private static final double QUIET_COMPILER_SHARE = 0.02;
@@ -32,7 +33,10 @@ final class Pace {
         return new Timing(perSecond(all.getTotalCount(), elapsed), (double) all.getValueAtPercentile(99.9) / 1e3);
     }
 
-    /** Goes on until the JIT compiler is quiet. A round can run over, since a scan is never cut short. */
+    /**
+     * Goes on until the JIT compiler is quiet, and long enough for a native engine, which gives it no work, to fill its
+     * cache. A round can run over, since a scan is never cut short.
+     */
     static void warmUp(List<Operation> operations, long measureNanos) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long roundNanos = measureNanos / ROUNDS_PER_MEASUREMENT;
@@ -47,7 +51,7 @@ final class Pace {
                     (double) (compiler.getTotalCompilationTime() - compiledBefore) * 1e6 / (double) (now - roundStart);
             // A compilation is counted only when it ends, so one short round can look quiet in the middle of it.
             quietSince = share < QUIET_COMPILER_SHARE ? quietSince : now;
-            if (now - quietSince >= QUIET_ROUNDS * roundNanos) {
+            if (now - quietSince >= QUIET_ROUNDS * roundNanos && now - start >= MIN_WARM_UP_ROUNDS * roundNanos) {
                 return;
             }
         }
