@@ -63,7 +63,7 @@ public final class Batch {
     }
 
     public <R, N, V> Batch put(Columns<R, N, V> family, R row, N name, V value) {
-        enter(family);
+        enter(family); // Not through add: the JIT would compile this path again for each layer of its lambda.
         try {
             long ttl = ttlMillis == FAMILY_TTL ? family.defaultTtlMillis() : ttlMillis;
             family.addPut(row, name, value, timestamp, ttl, scratch());

@@ -49,8 +49,10 @@ public final class FamilyOptions {
         return new FamilyOptions(stored.withLifetimes(stored.graceMillis(), Check.ttlMillis(ttl)));
     }
 
-    /** How many runs of like size start a compaction, at least 2, and the most that one compaction merges.
-     * While the family is loaded at speed and not read, freshly flushed runs wait for up to 32. */
+    /**
+     * How many runs of like size start a compaction, at least 2, and the most that one compaction merges. While the
+     * family is loaded at speed and not read, freshly flushed runs wait for up to 32.
+     */
     public FamilyOptions compactionThresholds(int minRuns, int maxRuns) {
         Check.between(minRuns, 2, 1024, "the lower compaction threshold");
         Check.between(maxRuns, minRuns, 1024, "the upper compaction threshold");

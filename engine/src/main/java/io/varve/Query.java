@@ -193,14 +193,12 @@ public final class Query<R, N, V> {
     }
 
     private <T> T read(Function<Decoder<R, N, V>, T> reader) {
-        Scratch scratch = source.db.scratches().take();
-        T result;
-        try (Moment moment = pin();
-                Scan scan = scan(moment, scratch)) {
-            result = reader.apply(source.decoder(scan));
-        }
-        source.db.scratches().putBack(scratch);
-        return result;
+        return source.withScratch(scratch -> {
+            try (Moment moment = pin();
+                    Scan scan = scan(moment, scratch)) {
+                return reader.apply(source.decoder(scan));
+            }
+        });
     }
 
     private Moment pin() {

@@ -113,11 +113,8 @@ public final class LogReplay {
 
     /** The highest sequence that a mark says was synced, or 0. Marks rise, so the newest segment with one has it. */
     private long lastMark() {
-        long marked = 0;
         for (long id : segmentIds().descendingSet()) {
-            if (marked != 0) {
-                break;
-            }
+            long marked = 0;
             try (SegmentReader segment = open(id)) {
                 while (segment.next()) {
                     if (segment.isSyncMark()) {
@@ -125,8 +122,11 @@ public final class LogReplay {
                     }
                 }
             }
+            if (marked != 0) {
+                return marked;
+            }
         }
-        return marked;
+        return 0;
     }
 
     /** The extent's ids, but of a long stretch of missing files only the first few: a wild extent must not cost more. */
