@@ -11,7 +11,7 @@ import org.HdrHistogram.Histogram;
 /** The timed loops. Each runs a list of operations side by side, a thread for each. */
 final class Pace {
     private static final int QUIET_ROUNDS = 3;
-    private static final int MIN_WARM_UP_ROUNDS = 9;
+    private static final int MIN_WARM_UP_ROUNDS = 15;
     private static final int MAX_WARM_UP_ROUNDS = 45;
     private static final int ROUNDS_PER_MEASUREMENT = 6;
     private static final double QUIET_COMPILER_SHARE = 0.02;
