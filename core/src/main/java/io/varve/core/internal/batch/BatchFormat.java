@@ -5,13 +5,14 @@ package io.varve.core.internal.batch;
  *
  * <pre>
  * batch     = baseTimestamp:8 commitTimeMillis:8 operation*
- * operation = flags:1 (timestamp:8 | step:4) family:varint [ttlMillis:varint]
- *             rowLength:varint keyLength:varint key tailLength:varint tail
+ * operation = flags:1 [timestamp:8 | step:4] family:varint [ttlMillis:varint] rowLength:varint
+ *             shared:varint suffixLength:varint suffix tailLength:varint tail
  * </pre>
  *
- * An operation has its own timestamp, or takes {@code baseTimestamp + step}. So a commit fills in the first 16 bytes
- * and nothing else. The tail is a put's value, or the end of a deleted range without the row. The key of a versioned
- * operation lacks its version, which the reader adds once the timestamp is known.
+ * An operation has its own timestamp, or takes {@code baseTimestamp + step}, where an absent step is zero. So a commit
+ * fills in the first 16 bytes and nothing else. A key is the first {@code shared} bytes of the one before, and then the
+ * suffix. The tail is a put's value, or the end of a deleted range without the row. The key of a versioned operation
+ * lacks its version, which the reader adds once the timestamp is known.
  */
 final class BatchFormat {
     static final int BASE_TIMESTAMP_OFFSET = 0;
@@ -26,7 +27,8 @@ final class BatchFormat {
     static final int OWN_TIMESTAMP = 4;
     static final int HAS_TTL = 8;
     static final int VERSIONED = 16;
-    static final int KNOWN_FLAGS = 31;
+    static final int HAS_STEP = 32;
+    static final int KNOWN_FLAGS = 63;
 
     private BatchFormat() {}
 }

@@ -3,6 +3,7 @@ package io.varve.core.internal.batch;
 import static io.varve.core.internal.batch.BatchFormat.ACTION_MASK;
 import static io.varve.core.internal.batch.BatchFormat.DELETE;
 import static io.varve.core.internal.batch.BatchFormat.DELETE_RANGE;
+import static io.varve.core.internal.batch.BatchFormat.HAS_STEP;
 import static io.varve.core.internal.batch.BatchFormat.HAS_TTL;
 import static io.varve.core.internal.batch.BatchFormat.KNOWN_FLAGS;
 import static io.varve.core.internal.batch.BatchFormat.OWN_TIMESTAMP;
@@ -33,11 +34,13 @@ public final class BatchReader {
     private int operationOffset;
     private int flags;
     private int family;
+    private int columnLength;
 
     public BatchReader wrap(byte[] batch, int offset, int length) {
         in.wrap(batch, offset, length);
         baseTimestamp = in.getLong();
         commitTimeMillis = in.getLong();
+        columnLength = 0;
         return this;
     }
 
@@ -47,10 +50,10 @@ public final class BatchReader {
         }
         operationOffset = in.position();
         flags = in.getByte();
-        long timestamp = hasAssignedTimestamp() ? baseTimestamp + in.getInt() : in.getLong();
+        long timestamp = hasAssignedTimestamp() ? baseTimestamp + (hasStep() ? in.getInt() : 0) : in.getLong();
         family = in.getSize();
         long ttlMillis = (flags & HAS_TTL) != 0 ? in.getVarint() : 0;
-        require((flags & ~KNOWN_FLAGS) == 0, "flags");
+        require((flags & ~KNOWN_FLAGS) == 0 && (hasAssignedTimestamp() || !hasStep()), "flags");
         require(timestamp != Deletion.NO_TIMESTAMP, "timestamp");
         require(ttlMillis >= 0 && ttlMillis <= Limits.TTL_MILLIS, "TTL");
         readKey(timestamp);
@@ -101,6 +104,10 @@ public final class BatchReader {
         return (flags & VERSIONED) != 0;
     }
 
+    boolean hasStep() {
+        return (flags & HAS_STEP) != 0;
+    }
+
     /** Where the current operation's step lies in the batch. */
     int stepOffset() {
         return operationOffset + 1;
@@ -108,10 +115,13 @@ public final class BatchReader {
 
     private void readKey(long timestamp) {
         int rowLength = in.getSize();
-        int keyLength = in.getSize();
-        require(rowLength > 0 && rowLength < keyLength, "row length");
-        require(keyLength <= Limits.KEY_BYTES - Keys.VERSION_BYTES, "key length");
-        key.clear().put(in.array(), in.skip(keyLength), keyLength);
+        int shared = in.getSize();
+        int suffixLength = in.getSize();
+        require(shared <= columnLength, "key prefix");
+        require(suffixLength <= Limits.KEY_BYTES - Keys.VERSION_BYTES - shared, "key length");
+        columnLength = shared + suffixLength;
+        require(rowLength > 0 && rowLength < columnLength, "row length");
+        key.truncate(shared).put(in.array(), in.skip(suffixLength), suffixLength);
         if (isVersioned()) {
             Keys.appendVersion(key, timestamp);
         }

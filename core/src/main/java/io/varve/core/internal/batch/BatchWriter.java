@@ -4,6 +4,7 @@ import static io.varve.core.internal.batch.BatchFormat.BASE_TIMESTAMP_OFFSET;
 import static io.varve.core.internal.batch.BatchFormat.COMMIT_TIME_OFFSET;
 import static io.varve.core.internal.batch.BatchFormat.DELETE;
 import static io.varve.core.internal.batch.BatchFormat.DELETE_RANGE;
+import static io.varve.core.internal.batch.BatchFormat.HAS_STEP;
 import static io.varve.core.internal.batch.BatchFormat.HAS_TTL;
 import static io.varve.core.internal.batch.BatchFormat.HEADER_BYTES;
 import static io.varve.core.internal.batch.BatchFormat.OWN_TIMESTAMP;
@@ -31,15 +32,18 @@ public final class BatchWriter {
     private final ByteWriter bytes = new ByteWriter(256);
     private final IntArrayList families = new IntArrayList();
     private final LongArrayList assignedRowHashes = new LongArrayList();
+
+    // Of the last operation.
+    private final ByteWriter lastKey = new ByteWriter();
     private int lastFamily;
 
-    // Of the last operation with an assigned timestamp.
-    private int previousFamily;
-    private int previousKeyOffset;
-    private int previousKeyLength;
-    private int previousRowLength;
-    /** While keys only ascend, no two operations touch one cell, and all can share a timestamp unexamined. */
-    private boolean mayOverlap;
+    /** Zero unless the last operation put its row among the assigned ones. */
+    private int lastAssignedRowLength;
+
+    /** Whether keys have only ascended, with no range among them. Then no two operations touch one cell. */
+    private boolean ascending;
+
+    private boolean hasSteps;
 
     public BatchWriter() {
         clear();
@@ -50,7 +54,10 @@ public final class BatchWriter {
         families.clear();
         lastFamily = -1;
         assignedRowHashes.clear();
-        mayOverlap = false;
+        lastKey.clear();
+        lastAssignedRowLength = 0;
+        ascending = true;
+        hasSteps = false;
     }
 
     /** Adds a cell. Its key is a column, without a version. */
@@ -95,7 +102,7 @@ public final class BatchWriter {
 
     /** Gives each operation the step that keeps program order, and returns the highest step. */
     public int orderOperations() {
-        return mayOverlap ? ProgramOrder.assignSteps(bytes.array(), bytes.length()) : 0;
+        return hasSteps ? ProgramOrder.assignSteps(bytes.array(), bytes.length()) : 0;
     }
 
     public void stamp(long baseTimestamp, long commitTimeMillis) {
@@ -118,25 +125,28 @@ public final class BatchWriter {
             throw new InvalidInputException(
                     "the batch would pass its limit of " + Limits.BATCH_BYTES + " bytes; commit it in smaller parts");
         }
+        int shared = Bytes.sharedLength(key.array(), 0, key.length(), lastKey.array(), 0, lastKey.length());
+        int suffixLength = key.length() - shared;
+        ascending &= target.family() == lastFamily ? ascends(key, shared) : target.family() > lastFamily;
         int flags = action | (ttlMillis > 0 ? HAS_TTL : 0) | (target.versioned() ? VERSIONED : 0);
-        if (timestamp == ASSIGNED) {
-            bytes.putByte(flags).putInt(0);
-        } else {
+        if (timestamp != ASSIGNED) {
             bytes.putByte(flags | OWN_TIMESTAMP).putLong(timestamp);
+        } else if (ascending) {
+            bytes.putByte(flags);
+        } else {
+            bytes.putByte(flags | HAS_STEP).putInt(0);
+            hasSteps = true;
         }
         bytes.putSize(target.family());
         if (ttlMillis > 0) {
             bytes.putVarint(ttlMillis);
         }
-        bytes.putSize(target.rowLength()).putSize(key.length());
-        if (timestamp == ASSIGNED) {
-            noteAssigned(target, action == DELETE_RANGE);
-        }
-        bytes.put(key.array(), 0, key.length()).putSize(tailLength);
-        if (target.family() != lastFamily && !families.containsInt(target.family())) {
-            families.addInt(target.family());
-        }
-        lastFamily = target.family();
+        bytes.putSize(target.rowLength()).putSize(shared).putSize(suffixLength);
+        bytes.put(key.array(), shared, suffixLength).putSize(tailLength);
+
+        ascending &= action != DELETE_RANGE; // Any later key may fall in the range.
+        lastKey.truncate(shared).put(key.array(), shared, suffixLength);
+        note(target, shared, timestamp == ASSIGNED);
     }
 
     /** What {@link BatchReader} refuses must never reach the log, where it would stop every replay. */
@@ -146,26 +156,21 @@ public final class BatchWriter {
         }
     }
 
-    /** Called just before the key is appended. */
-    private void noteAssigned(Target target, boolean isRange) {
-        ByteWriter key = target.key();
-        boolean sameRow = false;
-        if (!assignedRowHashes.isEmpty()) {
-            byte[] batch = bytes.array();
-            int shared = Bytes.sharedLength(key.array(), 0, key.length(), batch, previousKeyOffset, previousKeyLength);
-            boolean ascends = shared < key.length()
-                    && (shared == previousKeyLength
-                            || Byte.compareUnsigned(key.array()[shared], batch[previousKeyOffset + shared]) > 0);
-            mayOverlap |= target.family() == previousFamily ? !ascends : target.family() < previousFamily;
-            sameRow = target.rowLength() == previousRowLength && shared >= previousRowLength;
+    private boolean ascends(ByteWriter key, int shared) {
+        return shared < key.length()
+                && (shared == lastKey.length()
+                        || Byte.compareUnsigned(key.array()[shared], lastKey.array()[shared]) > 0);
+    }
+
+    private void note(Target target, int shared, boolean assigned) {
+        int rowLength = target.rowLength();
+        if (assigned && (rowLength != lastAssignedRowLength || shared < rowLength)) {
+            assignedRowHashes.addLong(Keys.rowHash(target.key().array(), rowLength));
         }
-        if (!sameRow) {
-            assignedRowHashes.addLong(Keys.rowHash(key.array(), target.rowLength()));
+        lastAssignedRowLength = assigned ? rowLength : 0;
+        if (target.family() != lastFamily && !families.containsInt(target.family())) {
+            families.addInt(target.family());
         }
-        // Any later key may fall in a range, so none counts as ascending from one.
-        previousFamily = isRange ? Integer.MAX_VALUE : target.family();
-        previousKeyOffset = bytes.length();
-        previousKeyLength = key.length();
-        previousRowLength = target.rowLength();
+        lastFamily = target.family();
     }
 }

@@ -33,11 +33,13 @@ final class ProgramOrder {
             } else {
                 long cell =
                         Bytes.hash(entry.key(), 0, Keys.columnLength(entry, reader.isVersioned())) + reader.family();
-                step = Math.max(cellSteps.get(cell), rangeSteps.get(row)) + 1;
+                step = reader.hasStep() ? Math.max(cellSteps.get(cell), rangeSteps.get(row)) + 1 : 0;
                 cellSteps.put(cell, step);
             }
             rowSteps.put(row, Math.max(rowSteps.get(row), step));
-            Bytes.putInt(batch, reader.stepOffset(), (int) step);
+            if (reader.hasStep()) {
+                Bytes.putInt(batch, reader.stepOffset(), (int) step);
+            }
             highest = Math.max(highest, step);
         }
         return (int) highest;

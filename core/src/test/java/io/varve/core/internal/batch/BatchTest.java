@@ -37,9 +37,9 @@ class BatchTest {
 
         assertThat(HexFormat.of().formatHex(writer.array(), 0, writer.length())).isEqualTo("""
                         1100000000000000 2200000000000000
-                        02 00000000 02 01 02 0a01 01 02
-                        08 01000000 02 ac02 01 03 0a010b 01 ff
-                        15 0700000000000000 03 01 03 0a010b 00
+                        02 02 01 00 02 0a01 01 02
+                        28 01000000 02 ac02 01 02 01 0b 01 ff
+                        15 0700000000000000 03 01 03 00 00
                         """.replaceAll("\\s", ""));
     }
 
@@ -87,24 +87,28 @@ class BatchTest {
         writer.put(target(100), 1, 0, value, value.length);
         int room = Limits.BATCH_BYTES - writer.length() - 100;
         assertRefused("batch", () -> writer.put(target(100).start(5, false), ASSIGNED, 0, value, room + 100));
-        assertRefused("batch", () -> writer.put(target(100), 1, Limits.TTL_MILLIS, value, room - 16));
+        Target unshared = target(100);
+        unshared.key().array()[0] = 1;
+        assertRefused("batch", () -> writer.put(unshared, 1, Limits.TTL_MILLIS, value, room - 16));
 
-        writer.put(target(100), 1, Limits.TTL_MILLIS, value, room - 32);
+        writer.put(unshared, 1, Limits.TTL_MILLIS, value, room - 32);
         assertThat(writer.length()).isBetween(Limits.BATCH_BYTES - 32, Limits.BATCH_BYTES);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "20 00000000 00 01 02 0a01 00, flags",
-        "03 00000000 00 01 02 0a01 00, action",
-        "04 0000000000000080 00 01 02 0a01 00, timestamp",
-        "08 00000000 00 ffffffffffffffffff01 01 02 0a01 00, TTL",
-        "08 00000000 00 808080808020 01 02 0a01 00, TTL",
-        "00 00000000 00 00 02 0a01 00, row length",
-        "00 00000000 00 02 02 0a01 00, row length",
-        "00 00000000 00 01 808040 0a01 00, key length",
-        "02 00000000 00 01 02 0a01 01 01, range",
-        "02 00000000 00 01 02 0a01 00, range"
+        "40 00 01 00 02 0a01 00, flags",
+        "24 0100000000000000 00 01 00 02 0a01 00, flags",
+        "03 00 01 00 02 0a01 00, action",
+        "04 0000000000000080 00 01 00 02 0a01 00, timestamp",
+        "08 00 ffffffffffffffffff01 01 00 02 0a01 00, TTL",
+        "08 00 808080808020 01 00 02 0a01 00, TTL",
+        "00 00 00 00 02 0a01 00, row length",
+        "00 00 02 00 02 0a01 00, row length",
+        "00 00 01 01 02 0a01 00, key prefix",
+        "00 00 01 00 808040 0a01 00, key length",
+        "02 00 01 00 02 0a01 01 01, range",
+        "02 00 01 00 02 0a01 00, range"
     })
     void anImpossibleFieldIsNamed(String operation, String field) {
         assertMalformed(field, operation, 0);
@@ -112,8 +116,8 @@ class BatchTest {
 
     @Test
     void anOversizedTailIsNamed() {
-        assertMalformed("value length", "00 00000000 00 01 02 0a01", Limits.VALUE_BYTES + 1);
-        assertMalformed("key length", "02 00000000 00 01 02 0a01", Limits.KEY_BYTES);
+        assertMalformed("value length", "00 00 01 00 02 0a01", Limits.VALUE_BYTES + 1);
+        assertMalformed("key length", "02 00 01 00 02 0a01", Limits.KEY_BYTES);
     }
 
     private static void assertMalformed(String field, String operation, int extraTailBytes) {
