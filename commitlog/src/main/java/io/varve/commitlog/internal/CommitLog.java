@@ -170,6 +170,7 @@ public final class CommitLog implements AutoCloseable {
         tail.moveTo(next);
         if (ended != null) {
             endedBytes.addAndGet(ended.fileBytes());
+            chain.noteEnded(ended);
         }
         nextSegment++;
         bytesUntilPrepare = Math.min(next.fileBytes() / PREPARE_DIVISOR, MAX_BYTES_BEFORE_PREPARE);

@@ -16,16 +16,19 @@ final class Segment {
 
     private final SegmentHeader header;
     private final Disk.WritableMapping mapping;
+    private final boolean bulk;
     private final byte[] frame = new byte[FrameFormat.HEADER_BYTES];
     private final CRC32C crc = new CRC32C();
     private int position = SegmentHeader.BYTES;
+    private int marks;
     private volatile long endSequence = NOT_ENDED;
     private int syncedPosition = SegmentHeader.BYTES;
     private boolean closed;
 
-    Segment(SegmentHeader header, Disk.WritableMapping mapping) {
+    Segment(SegmentHeader header, Disk.WritableMapping mapping, boolean bulk) {
         this.header = header;
         this.mapping = mapping;
+        this.bulk = bulk;
     }
 
     /** The smallest file that is sure to take a record, even if marks get in first. */
@@ -43,6 +46,16 @@ final class Segment {
 
     int position() {
         return position;
+    }
+
+    /** Whether its file was made for a log that is seldom synced. */
+    boolean isBulk() {
+        return bulk;
+    }
+
+    /** Defined once it has ended. */
+    int bytesPerSync() {
+        return position / (marks + 1);
     }
 
     boolean hasEnded() {
@@ -81,6 +94,7 @@ final class Segment {
 
     void putSyncMark(long syncedSequence) {
         putHeader(FrameFormat.SYNC_MARK, syncedSequence, 0);
+        marks++;
     }
 
     void end(long lastSequence) {

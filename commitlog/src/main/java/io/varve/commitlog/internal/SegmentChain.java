@@ -19,6 +19,7 @@ final class SegmentChain {
     private LogExtent extent;
     private @Nullable RuntimeException doubt;
     private boolean closed;
+    private volatile boolean bulk;
 
     SegmentChain(SegmentFiles files, LogExtent extent, Consumer<LogExtent> register) {
         this.files = files;
@@ -44,7 +45,7 @@ final class SegmentChain {
         if (id < extent.nextSegment()) {
             return;
         }
-        Segment segment = files.make(id, payloadBytes);
+        Segment segment = files.make(id, payloadBytes, bulk);
         try {
             register(new LogExtent(extent.firstSegment(), id + 1, extent.firstSequence()));
         } catch (StorageException e) {
@@ -57,6 +58,11 @@ final class SegmentChain {
         List<Segment> longer = new ArrayList<>(segments);
         longer.add(segment);
         segments = longer;
+    }
+
+    /** Later segments are made to suit the way in which this one was used. */
+    void noteEnded(Segment segment) {
+        bulk = segment.bytesPerSync() >= SegmentFiles.BULK_PAGE_BYTES;
     }
 
     /** The oldest segment, if it is no longer appended to. */

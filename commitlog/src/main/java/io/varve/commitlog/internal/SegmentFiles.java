@@ -5,6 +5,7 @@ import io.varve.error.StorageException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,11 +22,16 @@ final class SegmentFiles {
     /** Larger writes get larger units in the page cache, and each later sync would write a whole unit. */
     private static final int PAGE_BYTES = 4096;
 
+    /** For a log that is seldom synced, such units take a quarter of the time to fill, fault in and write back. */
+    static final int BULK_PAGE_BYTES = 64 << 10;
+
+    private record Spare(Path file, boolean bulk) {}
+
     private final Disk disk;
     private final Path directory;
     private final int minBytes;
     private final int maxBytes;
-    private final Deque<Path> spares = new ArrayDeque<>();
+    private final Deque<Spare> spares = new ArrayDeque<>();
     private final List<Path> garbage = new ArrayList<>();
     private int nextBytes;
 
@@ -61,16 +67,25 @@ final class SegmentFiles {
                 .forEach(id -> disk.delete(path(directory, id)));
     }
 
-    /** Makes an empty segment, durable in content and name, with room for a payload. A failure leaves no file. */
-    Segment make(long id, int payloadBytes) {
+    /**
+     * Makes an empty segment, durable in content and name, with room for a payload. A failure leaves no file.
+     *
+     * @param bulk whether much is written between syncs
+     */
+    Segment make(long id, int payloadBytes, boolean bulk) {
         Path file = path(directory, id);
         int neededBytes = Segment.fileBytesFor(payloadBytes);
+        if (!bulk) {
+            dropBulkSpares();
+        }
         try {
-            boolean recycling = neededBytes <= maxBytes && !spares.isEmpty();
-            SegmentHeader header = recycling ? recycle(file, id) : create(file, id, neededBytes);
+            Spare spare = neededBytes <= maxBytes ? spares.poll() : null;
+            SegmentHeader header = spare != null
+                    ? recycle(spare.file(), file, id)
+                    : create(file, id, neededBytes, bulk ? BULK_PAGE_BYTES : PAGE_BYTES);
             disk.syncDirectory(directory);
-            var segment = new Segment(header, disk.mapWritable(file));
-            if (recycling) {
+            var segment = new Segment(header, disk.mapWritable(file), spare != null ? spare.bulk() : bulk);
+            if (spare != null) {
                 segment.touchPages(PAGE_BYTES);
             }
             nextBytes = (int) Math.min(maxBytes, 2L * nextBytes);
@@ -92,7 +107,7 @@ final class SegmentFiles {
         segment.close();
         Path file = path(directory, segment.id());
         if (segment.fileBytes() == maxBytes && spares.size() < MAX_SPARES) {
-            spares.add(file);
+            spares.add(new Spare(file, segment.isBulk()));
         } else {
             garbage.add(file);
         }
@@ -102,22 +117,27 @@ final class SegmentFiles {
     /** Gives back the space of all spares but one. */
     void shedSpares() {
         while (spares.size() > 1) {
-            garbage.add(spares.remove());
+            garbage.add(spares.remove().file());
         }
         garbage.removeIf(this::tryDelete);
     }
 
-    private SegmentHeader create(Path file, long id, int neededBytes) {
+    private void dropBulkSpares() {
+        spares.stream().filter(Spare::bulk).forEach(spare -> garbage.add(spare.file()));
+        spares.removeIf(Spare::bulk);
+        garbage.removeIf(this::tryDelete);
+    }
+
+    private SegmentHeader create(Path file, long id, int neededBytes, int pageBytes) {
         // On a nearly full disk, leave the space to the flush that will free the log.
         int wantedBytes = disk.freeBytes(directory) < 2L * nextBytes ? minBytes : nextBytes;
         SegmentHeader header = newHeader(Math.max(wantedBytes, neededBytes), id);
         byte[] encoded = header.encode();
-        byte[] zeros = new byte[PAGE_BYTES];
+        byte[] page = Arrays.copyOf(encoded, pageBytes);
         try (Disk.Output out = disk.create(file)) {
-            out.write(encoded, 0, encoded.length);
-            for (int position = encoded.length, count; position < header.copyOffset(); position += count) {
-                count = Math.min(PAGE_BYTES - position % PAGE_BYTES, header.copyOffset() - position);
-                out.write(zeros, 0, count);
+            for (int position = 0; position < header.copyOffset(); position += pageBytes) {
+                out.write(page, 0, Math.min(pageBytes, header.copyOffset() - position));
+                Arrays.fill(page, 0, encoded.length, (byte) 0);
             }
             out.write(encoded, 0, encoded.length);
             out.sync();
@@ -125,8 +145,7 @@ final class SegmentFiles {
         return header;
     }
 
-    private SegmentHeader recycle(Path file, long id) {
-        Path spare = spares.remove();
+    private SegmentHeader recycle(Path spare, Path file, long id) {
         garbage.add(spare); // Should the rename fail, it is not tried again.
         disk.rename(spare, file);
         garbage.remove(spare);

@@ -17,6 +17,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CommitLogTest {
+    private static final int BULK_SEGMENT_BYTES = 2 * SegmentFiles.BULK_PAGE_BYTES;
+
     private final Rig rig = new Rig();
 
     @Test
@@ -85,7 +87,40 @@ class CommitLogTest {
         List<Verb> verbs = large.watch();
         large.append("a");
 
-        assertThat(verbs).filteredOn(Verb.WRITE::equals).hasSize(10 + 2);
+        assertThat(verbs).filteredOn(Verb.WRITE::equals).hasSize(10 + 1);
+    }
+
+    @Test
+    void aLogThatIsSeldomSyncedIsAllocatedInLargePages() {
+        var large = new Rig(BULK_SEGMENT_BYTES, BULK_SEGMENT_BYTES);
+        fillUntilSegment(large, 2, false);
+        List<Verb> verbs = large.watch();
+        fillUntilSegment(large, 3, false);
+
+        assertThat(verbs).filteredOn(Verb.WRITE::equals).hasSize(2 + 1);
+    }
+
+    @Test
+    void largePagesAreNotRecycledOnceTheLogIsOftenSynced() {
+        var large = new Rig(BULK_SEGMENT_BYTES, BULK_SEGMENT_BYTES);
+        fillUntilSegment(large, 4, false);
+        large.log.release(fillUntilSegment(large, 6, true) - 1);
+        assertThat(large.disk.files()).contains(Rig.file(2), Rig.file(3), Rig.file(4));
+        fillUntilSegment(large, 7, true);
+
+        assertThat(large.disk.files()).contains(Rig.file(2)).doesNotContain(Rig.file(3), Rig.file(4));
+    }
+
+    /** Returns the first sequence in that segment. */
+    private static long fillUntilSegment(Rig rig, long id, boolean syncEach) {
+        long sequence = 0;
+        while (rig.extent.nextSegment() <= id) {
+            sequence = rig.append("a".repeat(4000));
+            if (syncEach) {
+                rig.log.sync(sequence);
+            }
+        }
+        return sequence;
     }
 
     @Test
