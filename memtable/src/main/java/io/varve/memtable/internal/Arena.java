@@ -5,7 +5,6 @@ import io.varve.error.StorageException;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.agrona.BitUtil;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Native memory that one thread hands out, any thread reads, and all of which is freed at once.
@@ -36,7 +35,7 @@ final class Arena {
     }
 
     private final LongConsumer allocated;
-    private volatile UnsafeBuffer[] chunks = new UnsafeBuffer[8];
+    private volatile NativeMemory[] chunks = new NativeMemory[8];
     private volatile long allocatedBytes;
     private int lastChunk;
     private final Region common = new Region(8);
@@ -57,9 +56,9 @@ final class Arena {
     }
 
     /** A zeroed buffer of its own, which is freed with the rest. */
-    UnsafeBuffer allocateTable(int bytes) {
-        UnsafeBuffer table = chunk(addChunk(bytes));
-        table.setMemory(0, bytes, (byte) 0);
+    NativeMemory allocateTable(int bytes) {
+        NativeMemory table = chunk(addChunk(bytes));
+        table.zero(0, bytes);
         return table;
     }
 
@@ -70,11 +69,11 @@ final class Arena {
     /** Afterwards, every access fails its bounds check. */
     void free() {
         for (int number = 1; number <= lastChunk; number++) {
-            NativeMemory.free(chunks[number]);
+            chunks[number].free();
         }
     }
 
-    UnsafeBuffer chunk(int reference) {
+    NativeMemory chunk(int reference) {
         return chunks[reference >>> OFFSET_BITS];
     }
 

@@ -3,8 +3,8 @@ package io.varve.memtable.internal;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.Kind;
+import io.varve.core.internal.system.NativeMemory;
 import java.util.List;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * A cell or tombstone, without its key, as the payload of a {@link History} record.
@@ -32,7 +32,7 @@ final class CellFormat {
     static int push(Arena arena, int previous, long sequence, Entry entry) {
         boolean mortal = entry.deletionTimeMillis() != Entry.NEVER || entry.ttlMillis() != 0;
         int record = History.push(arena, previous, sequence, valueField(mortal) + entry.valueLength());
-        UnsafeBuffer chunk = arena.chunk(record);
+        NativeMemory chunk = arena.chunk(record);
         int offset = Arena.offset(record);
         int shape = (entry.valueLength() << LENGTH_SHIFT)
                 | (mortal ? MORTAL : 0)
@@ -53,7 +53,7 @@ final class CellFormat {
 
     /** Fills in all of an entry but its key. The value is copied into the buffer. */
     static Entry read(Arena arena, int record, ByteWriter buffer, Entry entry) {
-        UnsafeBuffer chunk = arena.chunk(record);
+        NativeMemory chunk = arena.chunk(record);
         int offset = Arena.offset(record);
         int shape = chunk.getInt(offset + SHAPE);
         boolean mortal = (shape & MORTAL) != 0;

@@ -1,8 +1,7 @@
 package io.varve.memtable.internal;
 
 import io.varve.core.internal.bytes.Bytes;
-import java.nio.ByteOrder;
-import org.agrona.concurrent.UnsafeBuffer;
+import io.varve.core.internal.system.NativeMemory;
 
 /**
  * How far one key lies above another, as an {@code int}: an offset-value code. Keys are read as digits of two bytes,
@@ -37,10 +36,10 @@ final class Gap {
      *
      * @param shared the gap that both keys have from a lower one, or {@link #ENDLESS} if none is known
      */
-    static int measure(UnsafeBuffer chunk, int offset, int storedLength, byte[] key, int length, int shared) {
+    static int measure(NativeMemory chunk, int offset, int storedLength, byte[] key, int length, int shared) {
         int start = sharedBytes(shared) & -Long.BYTES;
         for (int at = start, end = Math.max(storedLength, length); at < end; at += Long.BYTES) {
-            long stored = at < storedLength ? chunk.getLong(offset + at, ByteOrder.BIG_ENDIAN) : 0;
+            long stored = at < storedLength ? word(chunk, offset + at) : 0;
             long sought = word(key, length, at);
             if (stored != sought) {
                 return Long.compareUnsigned(stored, sought) < 0
@@ -57,9 +56,9 @@ final class Gap {
     }
 
     /** Whether a stored key, which is no shorter, starts with the first {@code length} bytes of {@code key}. */
-    static boolean isPrefix(byte[] key, int length, UnsafeBuffer chunk, int offset) {
+    static boolean isPrefix(byte[] key, int length, NativeMemory chunk, int offset) {
         for (int at = 0; at < length; at += Long.BYTES) {
-            long difference = chunk.getLong(offset + at, ByteOrder.BIG_ENDIAN) ^ word(key, length, at);
+            long difference = word(chunk, offset + at) ^ word(key, length, at);
             if (Long.numberOfLeadingZeros(difference) / Byte.SIZE < Math.min(length - at, Long.BYTES)) {
                 return false;
             }
@@ -72,6 +71,10 @@ final class Gap {
         int index = at / Short.BYTES + digitInWord;
         int digit = (int) ((highWord << (digitInWord * Short.SIZE)) >>> (Long.SIZE - Short.SIZE));
         return index < DIGITS ? ((DIGITS - index) << Short.SIZE) | digit : SLIGHT;
+    }
+
+    private static long word(NativeMemory chunk, int offset) {
+        return Long.reverseBytes(Bytes.littleEndian(chunk.getLong(offset)));
     }
 
     /** Eight bytes of a key, big-endian and padded with zeros. */

@@ -2,7 +2,7 @@ package io.varve.memtable.internal;
 
 import static io.varve.memtable.internal.Arena.NIL;
 
-import org.agrona.concurrent.UnsafeBuffer;
+import io.varve.core.internal.system.NativeMemory;
 
 /**
  * Immutable chains of records, newest first, that give each reader the state at its sequence. Chains may share a tail.
@@ -34,7 +34,7 @@ final class History {
             rank = arena.getInt(middle, RANK) + 1;
         }
         int record = arena.allocate(bytes);
-        UnsafeBuffer chunk = arena.chunk(record);
+        NativeMemory chunk = arena.chunk(record);
         int offset = Arena.offset(record);
         chunk.putLong(offset + SEQUENCE, sequence);
         chunk.putInt(offset + PREVIOUS, previous);

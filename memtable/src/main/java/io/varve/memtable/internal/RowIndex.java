@@ -4,7 +4,7 @@ import static io.varve.memtable.internal.Arena.NIL;
 
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Keys;
-import org.agrona.concurrent.UnsafeBuffer;
+import io.varve.core.internal.system.NativeMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ final class RowIndex {
 
     private final Arena arena;
     private final SkipList list;
-    private volatile @Nullable UnsafeBuffer table;
+    private volatile @Nullable NativeMemory table;
     private int rows;
 
     RowIndex(Arena arena, SkipList list) {
@@ -32,7 +32,7 @@ final class RowIndex {
 
     /** The first node of the row that {@code key} starts with, or NIL. */
     int first(byte[] key, int rowLength, long rowHash) {
-        UnsafeBuffer slots = table;
+        NativeMemory slots = table;
         if (slots == null) {
             return NIL;
         }
@@ -64,7 +64,7 @@ final class RowIndex {
     }
 
     private void setFirst(byte[] key, int rowLength, int node) {
-        UnsafeBuffer slots = tableWithRoom();
+        NativeMemory slots = tableWithRoom();
         long rowHash = Keys.rowHash(key, rowLength);
         int offset = home(slots, rowHash);
         long slot;
@@ -82,13 +82,13 @@ final class RowIndex {
     }
 
     /** The table, replaced first by one of twice the size if it is two thirds full. */
-    private UnsafeBuffer tableWithRoom() {
-        UnsafeBuffer old = table;
+    private NativeMemory tableWithRoom() {
+        NativeMemory old = table;
         int oldBytes = old == null ? 0 : old.capacity();
         if (old != null && rows < oldBytes / Long.BYTES * 2 / 3) {
             return old;
         }
-        UnsafeBuffer slots = arena.allocateTable(Math.max(2 * oldBytes, FIRST_TABLE_BYTES));
+        NativeMemory slots = arena.allocateTable(Math.max(2 * oldBytes, FIRST_TABLE_BYTES));
         for (int from = 0; old != null && from < oldBytes; from += Long.BYTES) {
             long slot = old.getLong(from);
             if (slot != 0) {
@@ -104,11 +104,11 @@ final class RowIndex {
     }
 
     /** Taken from the highest bits, so that growing reads and writes both tables in order. */
-    private static int home(UnsafeBuffer slots, long hash) {
+    private static int home(NativeMemory slots, long hash) {
         return (int) (((hash >>> Integer.SIZE) * slots.capacity()) >>> Integer.SIZE) & -Long.BYTES;
     }
 
-    private static int following(UnsafeBuffer slots, int offset) {
+    private static int following(NativeMemory slots, int offset) {
         return (offset + Long.BYTES) & (slots.capacity() - 1);
     }
 }

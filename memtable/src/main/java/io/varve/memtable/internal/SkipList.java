@@ -5,9 +5,9 @@ import static io.varve.memtable.internal.Arena.NIL;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.system.NativeMemory;
 import org.agrona.BitUtil;
 import org.agrona.collections.Hashing;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Sorted keys in an arena, for one writer and any number of readers. Nodes are never removed.
@@ -65,7 +65,7 @@ final class SkipList {
             return head;
         }
         int node = newNode(Bytes.EMPTY, 0, 0, MAX_HEIGHT, NIL);
-        arena.chunk(node).setMemory(Arena.offset(node) + LEVELS, MAX_HEIGHT * levelBytes, (byte) 0);
+        arena.chunk(node).zero(Arena.offset(node) + LEVELS, MAX_HEIGHT * levelBytes);
         for (int level = 0; level < MAX_HEIGHT; level++) {
             arena.putLong(node, linkField(level), pack(Gap.ENDLESS, NIL));
         }
@@ -191,7 +191,7 @@ final class SkipList {
 
     /** Copies a node's key into a buffer, and points an entry at it. */
     void readKey(int node, ByteWriter buffer, Entry entry) {
-        UnsafeBuffer chunk = arena.chunk(node);
+        NativeMemory chunk = arena.chunk(node);
         int offset = Arena.offset(node);
         int length = chunk.getInt(offset + KEY_LENGTH);
         buffer.clear().extend(length);
@@ -200,7 +200,7 @@ final class SkipList {
     }
 
     private int measure(int node, byte[] key, int length, int shared) {
-        UnsafeBuffer chunk = arena.chunk(node);
+        NativeMemory chunk = arena.chunk(node);
         int offset = Arena.offset(node);
         int keyOffset = offset + linkField(chunk.getInt(offset + HEIGHT));
         return Gap.measure(chunk, keyOffset, chunk.getInt(offset + KEY_LENGTH), key, length, shared);
@@ -209,7 +209,7 @@ final class SkipList {
     private int newNode(byte[] key, int length, int rowLength, int height, int value) {
         int size = linkField(height) + BitUtil.align(length, Long.BYTES);
         int node = height >= HOT_HEIGHT ? arena.allocateHot(size) : arena.allocate(size);
-        UnsafeBuffer chunk = arena.chunk(node);
+        NativeMemory chunk = arena.chunk(node);
         int offset = Arena.offset(node);
         chunk.putInt(offset + KEY_LENGTH, length);
         chunk.putInt(offset + ROW_LENGTH, rowLength);

@@ -4,7 +4,6 @@ import io.varve.core.internal.system.NativeMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +34,9 @@ final class CacheShard {
     private final int segmentBytes;
     private final long ringBytes;
     private final int missSlots;
-    private final List<UnsafeBuffer> segments = new ArrayList<>();
-    private @Nullable UnsafeBuffer misses;
-    private @Nullable UnsafeBuffer index;
+    private final List<NativeMemory> segments = new ArrayList<>();
+    private @Nullable NativeMemory misses;
+    private @Nullable NativeMemory index;
     private long head;
     private long allocatedBytes;
     private boolean closed;
@@ -61,7 +60,7 @@ final class CacheShard {
         if (address < 0) {
             return !closed && missedLately(hash) ? BlockCache.Outcome.REPEATED_MISS : BlockCache.Outcome.MISS;
         }
-        UnsafeBuffer segment = segments.get(segmentOf(address));
+        NativeMemory segment = segments.get(segmentOf(address));
         int offset = (int) (address % segmentBytes);
         int length = segment.getInt(offset);
         segment.getBytes(offset + Integer.BYTES, target.reserve(length), 0, length);
@@ -79,7 +78,7 @@ final class CacheShard {
             growIndex();
             segments.add(allocate(segmentBytes));
         }
-        UnsafeBuffer segment = segments.get(segmentOf(address));
+        NativeMemory segment = segments.get(segmentOf(address));
         int offset = (int) (address % segmentBytes);
         segment.putInt(offset, source.length());
         segment.putBytes(offset + Integer.BYTES, source.array(), source.offset(), source.length());
@@ -127,7 +126,7 @@ final class CacheShard {
             covered /= 2;
         }
         int bytes = (int) (covered / RING_BYTES_PER_BUCKET) * BUCKET_BYTES;
-        UnsafeBuffer old = index;
+        NativeMemory old = index;
         if (old != null && old.capacity() == bytes) {
             return;
         }
@@ -140,7 +139,7 @@ final class CacheShard {
         free(old);
     }
 
-    private static void insert(UnsafeBuffer table, long hash, long address) {
+    private static void insert(NativeMemory table, long hash, long address) {
         int bucket = bucketOf(table, hash);
         int victim = bucket;
         for (int slot = bucket; slot < bucket + BUCKET_BYTES; slot += SLOT_BYTES) {
@@ -154,7 +153,7 @@ final class CacheShard {
         table.putLong(victim + Long.BYTES, address);
     }
 
-    private static int bucketOf(UnsafeBuffer table, long hash) {
+    private static int bucketOf(NativeMemory table, long hash) {
         return Mixing.scale(hash, table.capacity() / BUCKET_BYTES) * BUCKET_BYTES;
     }
 
@@ -162,22 +161,22 @@ final class CacheShard {
         return (int) (address % ringBytes / segmentBytes);
     }
 
-    private UnsafeBuffer allocate(int bytes) {
-        UnsafeBuffer buffer = NativeMemory.allocate(bytes);
+    private NativeMemory allocate(int bytes) {
+        NativeMemory buffer = NativeMemory.allocate(bytes);
         allocatedBytes += bytes;
         return buffer;
     }
 
-    private UnsafeBuffer allocateZeroed(int bytes) {
-        UnsafeBuffer buffer = allocate(bytes);
-        buffer.setMemory(0, bytes, (byte) 0);
+    private NativeMemory allocateZeroed(int bytes) {
+        NativeMemory buffer = allocate(bytes);
+        buffer.zero(0, bytes);
         return buffer;
     }
 
-    private void free(@Nullable UnsafeBuffer buffer) {
+    private void free(@Nullable NativeMemory buffer) {
         if (buffer != null) {
             allocatedBytes -= buffer.capacity();
-            NativeMemory.free(buffer);
+            buffer.free();
         }
     }
 }

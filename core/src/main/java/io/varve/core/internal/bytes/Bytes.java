@@ -1,9 +1,11 @@
 package io.varve.core.internal.bytes;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
+import static org.agrona.UnsafeAccess.UNSAFE;
+
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.zip.CRC32C;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
@@ -13,31 +15,32 @@ import org.jspecify.annotations.Nullable;
 public final class Bytes {
     public static final byte[] EMPTY = {};
 
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
     // Keys are short, so a JNI call would cost more than the hash.
     private static final XXHash64 XXHASH = XXHashFactory.fastestJavaInstance().hash64();
 
     private Bytes() {}
 
     public static int getInt(byte[] bytes, int offset) {
-        return (int) INT.get(bytes, offset);
+        return littleEndian(UNSAFE.getInt(bytes, at(bytes, offset, Integer.BYTES)));
     }
 
     public static void putInt(byte[] bytes, int offset, int value) {
-        INT.set(bytes, offset, value);
+        UNSAFE.putInt(bytes, at(bytes, offset, Integer.BYTES), littleEndian(value));
     }
 
     public static long getLong(byte[] bytes, int offset) {
-        return (long) LONG.get(bytes, offset);
+        return littleEndian(UNSAFE.getLong(bytes, at(bytes, offset, Long.BYTES)));
     }
 
     public static void putLong(byte[] bytes, int offset, long value) {
-        LONG.set(bytes, offset, value);
+        UNSAFE.putLong(bytes, at(bytes, offset, Long.BYTES), littleEndian(value));
     }
 
     public static int compare(byte[] a, int aLength, byte[] b, int bLength) {
-        return Arrays.compareUnsigned(a, 0, aLength, b, 0, bLength);
+        int shared = sharedLength(a, 0, aLength, b, 0, bLength);
+        return shared < Math.min(aLength, bLength) ? Byte.compareUnsigned(a[shared], b[shared]) : aLength - bLength;
     }
 
     public static boolean equal(byte[] a, int aLength, byte[] b, int bLength) {
@@ -46,8 +49,21 @@ public final class Bytes {
 
     /** The length of the prefix that two stretches of bytes share. */
     public static int sharedLength(byte[] a, int aOffset, int aLength, byte[] b, int bOffset, int bLength) {
-        int mismatch = Arrays.mismatch(a, aOffset, aOffset + aLength, b, bOffset, bOffset + bLength);
-        return mismatch < 0 ? aLength : mismatch;
+        int length = Math.min(aLength, bLength);
+        if (length < Long.BYTES) {
+            int shared = 0;
+            while (shared < length && a[aOffset + shared] == b[bOffset + shared]) {
+                shared++;
+            }
+            return shared;
+        }
+        int last = length - Long.BYTES;
+        for (int at = 0; ; at = Math.min(at + Long.BYTES, last)) {
+            long difference = getLong(a, aOffset + at) ^ getLong(b, bOffset + at);
+            if (difference != 0 || at == last) {
+                return at + Long.numberOfTrailingZeros(difference) / Byte.SIZE;
+            }
+        }
     }
 
     /** The least key above all that start with the prefix, or null if there is none. */
@@ -71,5 +87,19 @@ public final class Bytes {
         var crc = new CRC32C();
         crc.update(bytes, offset, length);
         return (int) crc.getValue();
+    }
+
+    /** Turns the machine's order into little-endian, or back. */
+    public static long littleEndian(long value) {
+        return LITTLE_ENDIAN ? value : Long.reverseBytes(value);
+    }
+
+    private static int littleEndian(int value) {
+        return LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
+    }
+
+    /** A {@code VarHandle} would check the same, but is slow until it is compiled, and slow to compile. */
+    private static long at(byte[] bytes, int offset, int width) {
+        return ARRAY_BASE_OFFSET + Objects.checkIndex(offset, bytes.length - width + 1);
     }
 }

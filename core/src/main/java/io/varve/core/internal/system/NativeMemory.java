@@ -1,50 +1,122 @@
 package io.varve.core.internal.system;
 
+import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
+import static org.agrona.UnsafeAccess.UNSAFE;
+
 import io.varve.error.StorageException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
-import org.agrona.concurrent.UnsafeBuffer;
+import java.util.Objects;
 
-/** Memory outside the heap. Direct byte buffers will not do, because {@code -Xmx} caps them unless a flag is set. */
+/**
+ * Bounds-checked memory outside the heap, in the machine's byte order. Direct byte buffers will not do, because
+ * {@code -Xmx} caps them unless a flag is set. Agrona's buffers may also lie on the heap, so the JIT fences each access
+ * to one, and compiles several times as much code for it.
+ */
 public final class NativeMemory {
-    private static final MethodHandle ALLOCATE = unsafe("allocateMemory", long.class);
-    private static final MethodHandle FREE = unsafe("freeMemory", void.class);
+    /** Up to here, a loop over words beats the JVM's copy, which first branches on how its arguments are aligned. */
+    private static final int SHORT_COPY_BYTES = 128;
 
-    private NativeMemory() {}
+    private long address;
+    private int capacity;
 
-    /** A bounds-checked buffer over new memory that is not zeroed, aligned to 8 bytes. */
-    public static UnsafeBuffer allocate(int bytes) {
+    private NativeMemory(long address, int capacity) {
+        this.address = address;
+        this.capacity = capacity;
+    }
+
+    /** New memory that is not zeroed, aligned to 8 bytes. */
+    public static NativeMemory allocate(int bytes) {
         try {
-            return new UnsafeBuffer((long) ALLOCATE.invokeExact((long) bytes), bytes);
-        } catch (Throwable e) {
+            return new NativeMemory(UNSAFE.allocateMemory(bytes), bytes);
+        } catch (IllegalArgumentException | OutOfMemoryError e) {
             throw new StorageException("cannot allocate " + bytes + " bytes of native memory", e);
         }
     }
 
-    /** Frees what {@link #allocate} returned, and empties the buffer so that a later use fails its bounds check. */
-    public static void free(UnsafeBuffer buffer) {
-        long address = buffer.addressOffset();
-        buffer.wrap(0, 0);
-        try {
-            FREE.invokeExact(address);
-        } catch (Throwable e) {
-            throw new StorageException("cannot free native memory", e);
+    /** Afterwards, every access fails its bounds check. */
+    public void free() {
+        long freed = address;
+        capacity = 0;
+        address = 0;
+        UNSAFE.freeMemory(freed);
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    public int getInt(int offset) {
+        return UNSAFE.getInt(at(offset, Integer.BYTES));
+    }
+
+    public void putInt(int offset, int value) {
+        UNSAFE.putInt(at(offset, Integer.BYTES), value);
+    }
+
+    public long getLong(int offset) {
+        return UNSAFE.getLong(at(offset, Long.BYTES));
+    }
+
+    public void putLong(int offset, long value) {
+        UNSAFE.putLong(at(offset, Long.BYTES), value);
+    }
+
+    public int getIntVolatile(int offset) {
+        return UNSAFE.getIntVolatile(null, at(offset, Integer.BYTES));
+    }
+
+    public void putIntOrdered(int offset, int value) {
+        UNSAFE.putOrderedInt(null, at(offset, Integer.BYTES), value);
+    }
+
+    public long getLongVolatile(int offset) {
+        return UNSAFE.getLongVolatile(null, at(offset, Long.BYTES));
+    }
+
+    public void putLongOrdered(int offset, long value) {
+        UNSAFE.putOrderedLong(null, at(offset, Long.BYTES), value);
+    }
+
+    public void getBytes(int offset, byte[] target, int targetOffset, int length) {
+        long from = stretch(offset, length);
+        long to = stretch(target, targetOffset, length);
+        if (length < Long.BYTES || length > SHORT_COPY_BYTES) {
+            UNSAFE.copyMemory(null, from, target, to, length);
+            return;
+        }
+        int last = length - Long.BYTES;
+        for (int done = -Long.BYTES; done != last; ) {
+            done = Math.min(done + Long.BYTES, last);
+            UNSAFE.putLong(target, to + done, UNSAFE.getLong(from + done));
         }
     }
 
-    /** Reached by reflection, since javac warns of the class by name and no option silences it. */
-    private static MethodHandle unsafe(String method, Class<?> returnType) {
-        try {
-            Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-            Field instance = unsafe.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            return MethodHandles.lookup()
-                    .findVirtual(unsafe, method, MethodType.methodType(returnType, long.class))
-                    .bindTo(instance.get(null));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this JVM lacks sun.misc.Unsafe." + method, e);
+    public void putBytes(int offset, byte[] source, int sourceOffset, int length) {
+        long from = stretch(source, sourceOffset, length);
+        long to = stretch(offset, length);
+        if (length < Long.BYTES || length > SHORT_COPY_BYTES) {
+            UNSAFE.copyMemory(source, from, null, to, length);
+            return;
         }
+        int last = length - Long.BYTES;
+        for (int done = -Long.BYTES; done != last; ) {
+            done = Math.min(done + Long.BYTES, last);
+            UNSAFE.putLong(to + done, UNSAFE.getLong(source, from + done));
+        }
+    }
+
+    public void zero(int offset, int length) {
+        UNSAFE.setMemory(stretch(offset, length), length, (byte) 0);
+    }
+
+    private long at(int offset, int width) {
+        return address + Objects.checkIndex(offset, capacity - width + 1);
+    }
+
+    private long stretch(int offset, int length) {
+        return address + Objects.checkFromIndexSize(offset, length, capacity);
+    }
+
+    private static long stretch(byte[] array, int offset, int length) {
+        return ARRAY_BASE_OFFSET + Objects.checkFromIndexSize(offset, length, array.length);
     }
 }

@@ -11,6 +11,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class BytesTest {
     @Test
+    void aDifferenceIsFoundAtAnyPlaceInKeysOfAnyLength() {
+        for (int length = 0; length < 40; length++) {
+            byte[] zeros = new byte[length + 1];
+            assertThat(Bytes.sharedLength(zeros, 1, length, zeros, 0, length + 1))
+                    .isEqualTo(length);
+            assertThat(Bytes.compare(zeros, length, zeros, length + 1)).isNegative();
+            for (int place = 0; place < length; place++) {
+                byte[] other = new byte[length];
+                other[place] = (byte) 0x80;
+                assertThat(Bytes.sharedLength(zeros, 1, length, other, 0, length))
+                        .isEqualTo(place);
+                assertThat(Bytes.compare(other, length, zeros, length + 1)).isPositive();
+            }
+        }
+    }
+
+    @Test
+    void aNumberOutsideItsArrayIsRefused() {
+        assertThatExceptionOfType(IndexOutOfBoundsException.class).isThrownBy(() -> Bytes.getLong(new byte[8], 1));
+        assertThatExceptionOfType(IndexOutOfBoundsException.class).isThrownBy(() -> Bytes.putLong(new byte[3], 0, 0));
+        assertThatExceptionOfType(IndexOutOfBoundsException.class).isThrownBy(() -> Bytes.getInt(new byte[8], -1));
+    }
+
+    @Test
     void hashesAreTheStandardOnes() {
         byte[] text = "-abc123456789-".getBytes(US_ASCII);
         assertThat(Bytes.hash(text, 0, 0)).isEqualTo(0xef46db3751d8e999L);
