@@ -2,7 +2,6 @@ package io.varve.sstable.internal;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
-import java.util.stream.IntStream;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
 
@@ -29,9 +28,10 @@ final class IndexBuilder {
 
     /** Returns the number of bytes that the long separators take. */
     int writeTo(PageWriter output, int commonLength, long blocksEnd) {
-        long[] prefixes = IntStream.range(0, blocks())
-                .mapToLong(block -> prefix(block, commonLength))
-                .toArray();
+        long[] prefixes = new long[blocks()];
+        for (int block = 0; block < prefixes.length; block++) {
+            prefixes[block] = prefix(block, commonLength);
+        }
         int[] levelSizes = IndexFormat.levelSizes(blocks());
         int longBytes = 0;
         for (int first = 0; first < blocks(); first += IndexFormat.LEAF_BLOCKS) {

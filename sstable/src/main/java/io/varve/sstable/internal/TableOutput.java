@@ -9,7 +9,11 @@ import net.jpountz.lz4.LZ4Factory;
 /** A buffered file that knows its position and can put bytes in a {@link Frame}. */
 final class TableOutput {
     private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
-    private static final int BUFFER_BYTES = 64 << 10;
+
+    /** Aligned writes of this size get large units in the page cache, which are cheaper to fill, sync and map. */
+    private static final int UNIT_BYTES = 64 << 10;
+
+    private static final int BUFFER_BYTES = 2 * UNIT_BYTES;
     /** Compression needs a second buffer, at writing and at reading, which a small heap cannot spare above this. */
     private static final int MAX_COMPRESSED_BYTES = 4 << 20;
 
@@ -30,7 +34,7 @@ final class TableOutput {
     void write(byte[] source, int length) {
         for (int done = 0, count; done < length; done += count) {
             if (buffered == BUFFER_BYTES) {
-                flush();
+                flush(buffered);
             }
             count = Math.min(length - done, BUFFER_BYTES - buffered);
             System.arraycopy(source, done, buffer, buffered, count);
@@ -40,8 +44,11 @@ final class TableOutput {
 
     void writeFrame(byte[] payload, int length) {
         int room = Frame.HEADER_BYTES + LZ4.maxCompressedLength(length);
+        if (buffered >= UNIT_BYTES) {
+            flush(UNIT_BYTES);
+        }
         if (room > BUFFER_BYTES - buffered) {
-            flush();
+            flush(buffered);
         }
         int stored = length;
         if (room <= BUFFER_BYTES) {
@@ -66,7 +73,7 @@ final class TableOutput {
     }
 
     void sync() {
-        flush();
+        flush(buffered);
         output.sync();
     }
 
@@ -85,9 +92,10 @@ final class TableOutput {
         buffered += Frame.HEADER_BYTES;
     }
 
-    private void flush() {
-        output.write(buffer, 0, buffered);
-        flushed += buffered;
-        buffered = 0;
+    private void flush(int length) {
+        output.write(buffer, 0, length);
+        flushed += length;
+        buffered -= length;
+        System.arraycopy(buffer, length, buffer, 0, buffered);
     }
 }

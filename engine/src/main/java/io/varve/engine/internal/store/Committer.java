@@ -91,9 +91,7 @@ public final class Committer {
                 context.clock().observe(Math.floorDiv(nowMicros, 1_000)));
         long sequence = journal.append(batch.array(), batch.length());
         try {
-            for (operations.wrap(batch.array(), 0, batch.length()); operations.next(); ) {
-                family(operations.family()).active().apply(operations, sequence);
-            }
+            apply(batch, sequence);
         } catch (RuntimeException | Error e) {
             // Publishing any later batch would show this half of one. A restart replays it whole.
             throw context.health().makeReadOnly(e);
@@ -105,6 +103,16 @@ public final class Committer {
             flusher.freezeIfFull(family(familyIds.getInt(i)));
         }
         flusher.relieveLog();
+    }
+
+    private void apply(BatchWriter batch, long sequence) {
+        Family family = family(batch.families().getInt(0));
+        for (operations.wrap(batch.array(), 0, batch.length()); operations.next(); ) {
+            if (operations.family() != family.id()) {
+                family = family(operations.family());
+            }
+            family.active().apply(operations, sequence);
+        }
     }
 
     private Family family(int id) {

@@ -1,5 +1,6 @@
 package io.varve.engine.internal.store;
 
+import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.engine.internal.store.Catalog.Flushed;
@@ -242,7 +243,10 @@ public final class Flusher {
     }
 
     private List<Table> write(Frozen frozen) {
-        var entries = new MergeCursor(List.of(frozen.buffer().memtable().cursor(Long.MAX_VALUE)));
+        Memtable memtable = frozen.buffer().memtable();
+        EntryCursor all = memtable.cursor(Long.MAX_VALUE);
+        // The merge only drops what range deletions cover.
+        EntryCursor entries = memtable.tombstoneCount() == 0 ? all : new MergeCursor(List.of(all));
         Family family = frozen.family();
         return family.folder()
                 .writeAll(
