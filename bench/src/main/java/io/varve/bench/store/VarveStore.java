@@ -96,8 +96,10 @@ public final class VarveStore implements Store {
 
         private static void stream(Query<byte[], Long, byte[]> query, Visitor visitor) {
             try (Cursor<byte[], Long, byte[]> cursor = query.cursor()) {
+                byte[] row = {};
                 while (cursor.next()) {
-                    visitor.visit(cursor.row(), cursor.name(), cursor.value());
+                    row = cursor.startsRow() ? cursor.row() : row;
+                    visitor.visit(row, cursor.name(), cursor.value());
                 }
             }
         }
