@@ -36,7 +36,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
         decoder = source.decoder(scan);
         shelf = source.db.scratches();
         this.scratch = scratch;
-        lease = source.db.store().leases().open(this, "a cursor on " + source, moment.view()::retain, () -> {
+        lease = source.db.store().leases().open(this, () -> "a cursor on " + source, moment.view()::retain, () -> {
             scan.close();
             moment.close();
         });

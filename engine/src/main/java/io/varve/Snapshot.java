@@ -20,7 +20,7 @@ public final class Snapshot implements AutoCloseable {
         this.db = db;
         try (Cut taken = db.store().pins().cut()) {
             cut = taken;
-            lease = db.store().leases().open(this, "a snapshot of " + db, taken::retain, taken::close);
+            lease = db.store().leases().open(this, () -> "a snapshot of " + db, taken::retain, taken::close);
         }
     }
 

@@ -33,6 +33,9 @@ final class Block {
     /** Whether the key and the deletion held are those that precede the next entry. */
     private boolean continuing;
 
+    /** How many bytes the current key is known to share with the one before. */
+    private int shared;
+
     private int rowLength;
     private long timestamp;
     private long deletionTimeMillis;
@@ -133,6 +136,10 @@ final class Block {
         return false;
     }
 
+    int sharedWithPrevious() {
+        return shared;
+    }
+
     /** Compares the current key with another. */
     int compareTo(byte[] other, int length) {
         return Bytes.compare(key.array(), key.length(), other, length);
@@ -163,7 +170,7 @@ final class Block {
             input.skip(2); // The flags, and a shared length of zero.
             int length = input.getSize();
             int offset = input.skip(length);
-            return Arrays.compareUnsigned(input.array(), offset, offset + length, other, 0, otherLength);
+            return Bytes.compare(input.array(), offset, length, other, otherLength);
         } catch (MalformedException e) {
             throw damage(String.valueOf(e.getMessage()));
         }
@@ -222,7 +229,7 @@ final class Block {
     }
 
     private void decodeKey(boolean restart) {
-        int shared = input.getSize();
+        shared = input.getSize();
         int length = input.getSize();
         int offset = input.skip(length);
         check(

@@ -30,6 +30,9 @@ final class BlockCursor {
     private int loaded = -1;
     private byte[] from = Bytes.EMPTY;
     private byte @Nullable [] to;
+    /** Going forward, how many bytes the last key shared with {@link #to}. */
+    private int sharedWithEnd;
+
     private boolean reversed;
     private State state = State.ENDED;
     private boolean clipping;
@@ -85,14 +88,27 @@ final class BlockCursor {
             return true;
         }
         boolean found = state == State.ON_ENTRY || block.next() || enterNextBlock();
-        if (found && (to == null || block.compareTo(to, to.length) < 0)) {
+        if (found && (to == null || isBelow(to))) {
             return giveEntry();
         }
         state = State.ENDED;
         return clipAt(to, block.before(), none);
     }
 
+    /** A key that keeps the byte by which the one before was below the end is below it too. */
+    private boolean isBelow(byte[] end) {
+        if (block.sharedWithPrevious() > sharedWithEnd) {
+            return true;
+        }
+        Entry entry = block.entry();
+        sharedWithEnd = Bytes.sharedLength(entry.key(), 0, entry.keyLength(), end, 0, end.length);
+        return sharedWithEnd < end.length
+                && (sharedWithEnd == entry.keyLength()
+                        || Byte.compareUnsigned(entry.key()[sharedWithEnd], end[sharedWithEnd]) < 0);
+    }
+
     private boolean startForward() {
+        sharedWithEnd = Integer.MAX_VALUE;
         load(source.find(from, from.length, scratch));
         state = block.seek(from, from.length, true) ? State.ON_ENTRY : State.STREAMING;
         return clipAt(from, none, block.before());

@@ -2,7 +2,6 @@ package io.varve.sstable.internal;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Searches an index in {@link IndexFormat}. Thread-safe: all that changes is in the caller's {@link Buffers}. */
@@ -137,7 +136,7 @@ final class BlockIndex {
         ByteWriter separator = buffers.separator.clear();
         separator.extend(end - start);
         pages.read(separatorsStart + start, separator.array(), separator.length());
-        return Arrays.compareUnsigned(key, commonLength, length, separator.array(), 0, separator.length() - 1);
+        return Bytes.compare(key, commonLength, length - commonLength, separator.array(), separator.length() - 1);
     }
 
     /** Returns the block's slot in the leaf. */

@@ -13,6 +13,12 @@ public final class Run {
     private final long id;
     private final List<Piece> pieces;
     private final byte[][] firstKeys;
+    private final TableReader[] readers;
+    /** How many bytes all its keys start with. */
+    private final int commonLength;
+    /** The {@link IndexFormat#prefix} of each first key, after the common bytes. */
+    private final long[] firstPrefixes;
+
     private final long sizeBytes;
     private final long minTimestamp;
     private final long maxTimestamp;
@@ -24,12 +30,21 @@ public final class Run {
         }
         this.id = id;
         this.pieces = List.copyOf(pieces);
-        firstKeys = pieces.stream().map(Piece::firstKey).toArray(byte[][]::new);
+        firstKeys = new byte[pieces.size()][];
+        readers = new TableReader[pieces.size()];
+        firstPrefixes = new long[pieces.size()];
+        byte[] first = pieces.get(0).firstKey();
+        byte[] last = table(pieces.size() - 1).stats().lastKey();
+        commonLength = Bytes.sharedLength(first, 0, first.length, last, 0, last.length);
         long size = 0;
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (int i = 0; i < firstKeys.length; i++) {
             Table table = table(i);
+            readers[i] = table.reader();
+            firstKeys[i] = pieces.get(i).firstKey();
+            firstPrefixes[i] =
+                    IndexFormat.prefix(firstKeys[i], Math.min(commonLength, firstKeys[i].length), firstKeys[i].length);
             if (i > 0 && !table(i - 1).stats().endsBefore(firstKeys[i], firstKeys[i].length)) {
                 throw new CorruptFileException(table.file(), "its keys do not follow those of " + table(i - 1));
             }
@@ -87,10 +102,7 @@ public final class Run {
     public void lookUp(Lookup lookup, ReadScratch scratch) {
         int piece = floor(lookup.key(), lookup.keyLength());
         if (piece >= 0) {
-            Table table = table(piece);
-            if (!table.stats().endsBefore(lookup.key(), lookup.keyLength())) {
-                table.reader().lookUp(lookup, scratch);
-            }
+            readers[piece].lookUp(lookup, scratch);
         }
     }
 
@@ -119,8 +131,17 @@ public final class Run {
 
     /** The last piece that starts at or below a key, or -1. Where two files meet at a key, it is the later one's. */
     int floor(byte[] key, int length) {
+        int outside = Bytes.compare(key, Math.min(length, commonLength), firstKeys[0], commonLength);
+        if (outside != 0) {
+            return outside < 0 ? -1 : firstKeys.length - 1;
+        }
+        long prefix = IndexFormat.prefix(key, commonLength, length);
+        int high = floorByPrefix(prefix);
+        if (firstPrefixes[high] != prefix) {
+            return firstPrefixes[high] < prefix ? high : -1;
+        }
         int low = -1;
-        for (int high = firstKeys.length - 1; low < high; ) {
+        while (low < high) {
             int middle = (low + high + 1) >>> 1;
             if (Bytes.compare(firstKeys[middle], firstKeys[middle].length, key, length) <= 0) {
                 low = middle;
@@ -129,6 +150,16 @@ public final class Run {
             }
         }
         return low;
+    }
+
+    /** The last piece with a prefix at or below this one, or the first. It has no branch to mispredict. */
+    private int floorByPrefix(long prefix) {
+        int piece = 0;
+        for (int left = firstPrefixes.length; left > 1; left -= left >>> 1) {
+            int middle = piece + (left >>> 1);
+            piece = firstPrefixes[middle] <= prefix ? middle : piece;
+        }
+        return piece;
     }
 
     private Table table(int piece) {

@@ -78,12 +78,13 @@ final class TableReader implements BlockSource {
         return passed;
     }
 
-    /** Offers the cell and the deletion at a key that lies within the file's bounds. Both are in one block. */
+    /** Offers the cell and the deletion at a key that is not below the file's first. Both are in one block. */
     void lookUp(Lookup lookup, ReadScratch scratch) {
         byte[] key = lookup.key();
         int length = lookup.keyLength();
         TableStats stats = metadata.stats();
-        if (stats.compareToMinName(key, length, lookup.rowLength()) < 0
+        if (stats.endsBefore(key, length)
+                || stats.compareToMinName(key, length, lookup.rowLength()) < 0
                 || stats.compareToMaxName(key, length, lookup.rowLength()) > 0
                 || !passesFilter(lookup.rowHash(), scratch.filterLine(), scratch.counts())) {
             return;

@@ -124,10 +124,10 @@ public final class TableStats {
 
     /** Compares the name in a key with the least name of any row. */
     int compareToMinName(byte[] key, int length, int rowLength) {
-        return Arrays.compareUnsigned(key, rowLength, length, minName, 0, minName.length);
+        return Bytes.compare(key, rowLength, length - rowLength, minName, minName.length);
     }
 
     int compareToMaxName(byte[] key, int length, int rowLength) {
-        return Arrays.compareUnsigned(key, rowLength, length, maxName, 0, maxName.length);
+        return Bytes.compare(key, rowLength, length - rowLength, maxName, maxName.length);
     }
 }

@@ -39,12 +39,18 @@ public final class Bytes {
     }
 
     public static int compare(byte[] a, int aLength, byte[] b, int bLength) {
-        int shared = sharedLength(a, 0, aLength, b, 0, bLength);
-        return shared < Math.min(aLength, bLength) ? Byte.compareUnsigned(a[shared], b[shared]) : aLength - bLength;
+        return compare(a, 0, aLength, b, bLength);
+    }
+
+    public static int compare(byte[] a, int aOffset, int aLength, byte[] b, int bLength) {
+        int shared = sharedLength(a, aOffset, aLength, b, 0, bLength);
+        return shared < Math.min(aLength, bLength)
+                ? Byte.compareUnsigned(a[aOffset + shared], b[shared])
+                : aLength - bLength;
     }
 
     public static boolean equal(byte[] a, int aLength, byte[] b, int bLength) {
-        return Arrays.equals(a, 0, aLength, b, 0, bLength);
+        return aLength == bLength && compare(a, aLength, b, bLength) == 0;
     }
 
     /** The length of the prefix that two stretches of bytes share. */

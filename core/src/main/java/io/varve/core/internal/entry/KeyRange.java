@@ -1,7 +1,6 @@
 package io.varve.core.internal.entry;
 
 import io.varve.core.internal.bytes.Bytes;
-import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +61,9 @@ public final class KeyRange {
 
     /** The keys in both ranges. The result may be empty. */
     public KeyRange intersect(KeyRange other) {
-        byte[] low = Arrays.compareUnsigned(from, other.from) >= 0 ? from : other.from;
+        byte[] low = other.startsAfter(from, from.length) ? other.from : from;
         byte[] high = to == null || other.endsAtOrBefore(to, to.length) ? other.to : to;
-        boolean empty = high != null && Arrays.compareUnsigned(low, high) >= 0;
+        boolean empty = high != null && Bytes.compare(low, low.length, high, high.length) >= 0;
         return empty ? of(low, low) : new KeyRange(low, high, Math.max(rowLength, other.rowLength));
     }
 

@@ -20,11 +20,12 @@ public final class MergeCursor implements EntryCursor {
     private static final class Source {
         final EntryCursor cursor;
         final Deletion inForce = new Deletion();
-        Entry entry = new Entry();
+        Entry entry;
         boolean tiedWithPrevious;
         boolean spared;
 
-        Source(EntryCursor cursor) {
+        Source(EntryCursor cursor, Entry placeholder) {
+            entry = placeholder;
             this.cursor = cursor;
         }
     }
@@ -40,7 +41,7 @@ public final class MergeCursor implements EntryCursor {
     private boolean started = true;
     private final Deletion inForce = new Deletion();
     private final Deletion nextInForce = new Deletion();
-    private final ByteWriter boundaryKey = new ByteWriter();
+    private final ByteWriter boundaryKey = new ByteWriter(0);
     private final Entry boundary = new Entry();
     /** The place in the queue of the source of the current entry, or -1 if that is the boundary. */
     private int winner = -1;
@@ -51,7 +52,7 @@ public final class MergeCursor implements EntryCursor {
         sources = new Source[cursors.size()];
         queue = new Source[sources.length];
         for (int i = 0; i < sources.length; i++) {
-            sources[i] = new Source(cursors.get(i));
+            sources[i] = new Source(cursors.get(i), boundary);
         }
     }
 

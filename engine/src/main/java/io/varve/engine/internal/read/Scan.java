@@ -36,6 +36,10 @@ public final class Scan implements AutoCloseable {
 
     private int lastRowLength;
     private boolean streaming;
+    private boolean streamsOneRow;
+    /** Whether the rest of the stream is known to lie in the last row returned. */
+    private boolean staysInRow;
+
     private boolean finished;
     private boolean startsUnit;
     private boolean startsRow;
@@ -123,6 +127,8 @@ public final class Scan implements AutoCloseable {
         if (range != null) {
             context.health().checkOpen();
             stream.seek(range, route.isReversed());
+            streamsOneRow = range.rowLength() > 0;
+            staysInRow = false;
             if (slots != null) {
                 slots.reset();
             }
@@ -164,7 +170,7 @@ public final class Scan implements AutoCloseable {
     /** Counts a wanted entry against the limits, and says whether they admit it. */
     private boolean count(Entry entry) {
         int length = hasWideUnits() ? unitLength(entry) : entry.rowLength();
-        startsRow = !Bytes.equal(last.array(), lastRowLength, entry.key(), entry.rowLength());
+        startsRow = !staysInRow && !Bytes.equal(last.array(), lastRowLength, entry.key(), entry.rowLength());
         startsUnit = !hasWideUnits() || !Bytes.equal(last.array(), last.length(), entry.key(), length);
         if (startsUnit) {
             if (units == selection.limit || (startsRow && rows == selection.rowLimit)) {
@@ -185,6 +191,7 @@ public final class Scan implements AutoCloseable {
                 lastRowLength = entry.rowLength();
             }
         }
+        staysInRow = streamsOneRow;
         unitMayGoOn = superColumnLength != null || versionsOfColumn < Math.min(selection.versions, keptVersions);
         return true;
     }

@@ -6,7 +6,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -14,19 +14,17 @@ import org.slf4j.LoggerFactory;
  * collector finds one abandoned, and says so in its log.
  */
 public final class Leases {
-    private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
-
     private final Health health;
     private final Set<Lease> open = ConcurrentHashMap.newKeySet();
     private final ReferenceQueue<Object> abandoned = new ReferenceQueue<>();
 
     /** Whoever uses the pinned memory synchronizes on the lease and calls {@link #checkOpen} first. */
     public final class Lease extends PhantomReference<Object> {
-        private final String description;
+        private final Supplier<String> description;
         private final Runnable release;
         private volatile boolean closed;
 
-        private Lease(Object holder, String description, Runnable release) {
+        private Lease(Object holder, Supplier<String> description, Runnable release) {
             super(holder, abandoned);
             this.description = description;
             this.release = release;
@@ -35,7 +33,7 @@ public final class Leases {
         public void checkOpen() {
             health.checkOpen();
             if (closed) {
-                throw new ClosedException(description + " is closed");
+                throw new ClosedException(description.get() + " is closed");
             }
         }
 
@@ -55,8 +53,8 @@ public final class Leases {
         this.health = health;
     }
 
-    /** Takes pins, once nothing is left that could fail. {@code release} must not refer to the holder. */
-    public Lease open(Object holder, String description, Runnable retain, Runnable release) {
+    /** Takes pins, once nothing is left that could fail. None of the functions may refer to the holder. */
+    public Lease open(Object holder, Supplier<String> description, Runnable retain, Runnable release) {
         var lease = new Lease(holder, description, release);
         synchronized (lease) {
             open.add(lease);
@@ -86,7 +84,7 @@ public final class Leases {
 
     private static void reclaim(Lease lease) {
         if (lease.close()) {
-            LOG.warn("Leak: {} was never closed", lease.description);
+            LoggerFactory.getLogger(Leases.class).warn("Leak: {} was never closed", lease.description.get());
         }
     }
 }
