@@ -1,7 +1,7 @@
 package io.varve.sstable.internal;
 
 import io.varve.core.internal.bytes.Bytes;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
 /**
  * The block index: a static B-tree of 256-byte nodes, each fetched by one copy. The leaves come first, then each level
@@ -49,10 +49,11 @@ final class IndexFormat {
 
     /** The number of nodes in each level, from the leaves to the root. */
     static int[] levelSizes(int blocks) {
-        return IntStream.iterate(
-                        (blocks - 1) / LEAF_BLOCKS + 1,
-                        nodes -> nodes > 0,
-                        nodes -> nodes == 1 ? 0 : (nodes - 1) / BRANCH_CHILDREN + 1)
-                .toArray();
+        int[] sizes = {(blocks - 1) / LEAF_BLOCKS + 1};
+        for (int top = 0; sizes[top] > 1; top++) {
+            sizes = Arrays.copyOf(sizes, top + 2);
+            sizes[top + 1] = (sizes[top] - 1) / BRANCH_CHILDREN + 1;
+        }
+        return sizes;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
 
 /** A family's folder of files named {@code <id>.sst}. The directory exists already. Thread-safe. */
@@ -38,6 +39,11 @@ public final class TableFolder {
         this.fileIds = fileIds;
         this.cache = cache;
         this.blockBytes = blockBytes;
+    }
+
+    /** A fresh JVM takes tens of milliseconds to unpack and link LZ4, which can pass while a store does other things. */
+    public static void loadLibraries() {
+        LZ4Factory.fastestInstance();
     }
 
     /** Reads only the footer and the statistics. The caller holds the first reference. */

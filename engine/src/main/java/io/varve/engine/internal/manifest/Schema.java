@@ -1,5 +1,8 @@
 package io.varve.engine.internal.manifest;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** What a family is. The types are their descriptions, which only the public API interprets. */
 public record Schema(
         String keyspace,
@@ -27,5 +30,20 @@ public record Schema(
 
     public Schema with(Settings newSettings) {
         return new Schema(keyspace, name, shape, rowType, nameType, valueType, newSettings);
+    }
+
+    /** Written out, because linking a record's own takes a fresh JVM a tenth of the time to open a store. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Schema that && components().equals(that.components());
+    }
+
+    @Override
+    public int hashCode() {
+        return components().hashCode();
+    }
+
+    private List<Object> components() {
+        return List.of(keyspace, name, shape, rowType, nameType, valueType, settings);
     }
 }

@@ -13,13 +13,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Whether a store is open and writable, and who is told when its background work fails. */
 public final class Health {
-    private static final Logger LOG = LoggerFactory.getLogger(Health.class);
-
     private final Path root;
     private final Scheduler scheduler;
     private final Counters counters;
@@ -112,11 +109,11 @@ public final class Health {
 
     private void announce(String job, VarveException failure) {
         counters.backgroundFailures.increment();
-        LOG.error("{} failed in the store at {}", job, root, failure);
+        LoggerFactory.getLogger(Health.class).error("{} failed in the store at {}", job, root, failure);
         try {
             scheduler.execute(Scheduler.Lane.CALLBACK, () -> tell(failure));
         } catch (RejectedExecutionException | OutOfMemoryError e) { // The store has closed, or no thread can start.
-            LOG.warn("The failure listener of the store at {} was not told", root, e);
+            LoggerFactory.getLogger(Health.class).warn("The failure listener of the store at {} was not told", root, e);
         }
     }
 
@@ -124,7 +121,7 @@ public final class Health {
         try {
             listener.accept(failure);
         } catch (RuntimeException e) {
-            LOG.warn("The failure listener of the store at {} threw", root, e);
+            LoggerFactory.getLogger(Health.class).warn("The failure listener of the store at {} threw", root, e);
         }
     }
 }

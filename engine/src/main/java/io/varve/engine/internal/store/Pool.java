@@ -6,6 +6,7 @@ import io.varve.core.internal.system.RefCounted;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.core.internal.system.ThreadScheduler;
 import io.varve.sstable.internal.BlockCache;
+import io.varve.sstable.internal.TableFolder;
 
 /** The memory, threads and disk that one store or many run on. Each open store holds a reference. */
 public final class Pool extends RefCounted {
@@ -23,7 +24,9 @@ public final class Pool extends RefCounted {
     }
 
     public static Pool local(long budgetBytes, int parallelism) {
-        return new Pool(new LocalDisk(), new ThreadScheduler(parallelism), Sizes.forBudget(budgetBytes));
+        var pool = new Pool(new LocalDisk(), new ThreadScheduler(parallelism), Sizes.forBudget(budgetBytes));
+        pool.scheduler.execute(Scheduler.Lane.FLUSH, TableFolder::loadLibraries);
+        return pool;
     }
 
     public Disk disk() {

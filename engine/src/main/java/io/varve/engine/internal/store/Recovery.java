@@ -6,13 +6,10 @@ import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.error.CorruptFileException;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Brings a store's memory back to where its manifest and log left off. Runs before any other thread knows the store. */
 public final class Recovery {
-    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
-
     private final Core core;
     private final Context context;
     private final Flusher flusher;
@@ -61,7 +58,8 @@ public final class Recovery {
         if (writable && manifest.log().isEmpty()) {
             core.journal().start();
         } else if (writable) {
-            LOG.info("The store at {} was not closed, and has replayed its log", directory.root());
+            LoggerFactory.getLogger(Recovery.class)
+                    .info("The store at {} was not closed, and has replayed its log", directory.root());
             flusher.wake();
         }
     }

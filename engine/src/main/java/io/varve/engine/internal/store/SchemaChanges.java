@@ -7,7 +7,6 @@ import io.varve.error.StorageException;
 import io.varve.sstable.internal.Table;
 import java.util.List;
 import java.util.Objects;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -15,8 +14,6 @@ import org.slf4j.LoggerFactory;
  * the order of commits.
  */
 public final class SchemaChanges {
-    private static final Logger LOG = LoggerFactory.getLogger(SchemaChanges.class);
-
     private final Object commitLock;
     private final Context context;
     private final Catalog catalog;
@@ -128,10 +125,11 @@ public final class SchemaChanges {
         try {
             context.pool().disk().delete(context.directory().schema(family.id()));
         } catch (StorageException e) {
-            LOG.warn(
-                    "The dropped family {} leaves a file until the store closes",
-                    family.schema().qualifiedName(),
-                    e);
+            LoggerFactory.getLogger(SchemaChanges.class)
+                    .warn(
+                            "The dropped family {} leaves a file until the store closes",
+                            family.schema().qualifiedName(),
+                            e);
         }
     }
 

@@ -9,13 +9,10 @@ import io.varve.error.VarveException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Puts the parts of a store together, and takes them apart in the right order. No data passes through it. */
 public final class Store implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
-
     public enum Access {
         READ_ONLY,
         EXISTING,
@@ -161,7 +158,11 @@ public final class Store implements AutoCloseable {
                 flusher.tick(ticks);
             }
         } catch (RuntimeException e) { // The user's clock may throw, and that must not end the ticks.
-            LOG.debug("A tick of the store at {} failed", context.directory().root(), e);
+            LoggerFactory.getLogger(Store.class)
+                    .debug(
+                            "A tick of the store at {} failed",
+                            context.directory().root(),
+                            e);
         }
     }
 
@@ -179,10 +180,11 @@ public final class Store implements AutoCloseable {
                 context.directory().deleteGarbage(core.ledger().current());
             }
         } catch (VarveException e) {
-            LOG.warn(
-                    "The store at {} leaves some tidying to its next open",
-                    context.directory().root(),
-                    e);
+            LoggerFactory.getLogger(Store.class)
+                    .warn(
+                            "The store at {} leaves some tidying to its next open",
+                            context.directory().root(),
+                            e);
         } finally {
             lock.close();
             context.pool().release();

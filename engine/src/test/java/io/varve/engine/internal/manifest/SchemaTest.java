@@ -1,0 +1,30 @@
+package io.varve.engine.internal.manifest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.engine.internal.manifest.Schema.Shape;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SchemaTest {
+    @Test
+    void everyComponentCountsTowardsEquality() {
+        var settings = new Settings(false, 1, 0, 0, 4, 32, Map.of());
+        var schema = new Schema("k", "f", Shape.STANDARD, "int", "int", "int", settings);
+
+        assertThat(schema.with(settings.withThresholds(4, 32)))
+                .isEqualTo(schema)
+                .hasSameHashCodeAs(schema);
+        assertThat(List.of(
+                        new Schema("x", "f", Shape.STANDARD, "int", "int", "int", settings),
+                        new Schema("k", "x", Shape.STANDARD, "int", "int", "int", settings),
+                        new Schema("k", "f", Shape.SUPER, "int", "int", "int", settings),
+                        new Schema("k", "f", Shape.STANDARD, "long", "int", "int", settings),
+                        new Schema("k", "f", Shape.STANDARD, "int", "long", "int", settings),
+                        new Schema("k", "f", Shape.STANDARD, "int", "int", "long", settings),
+                        schema.with(settings.withThresholds(2, 32))))
+                .hasSize(Schema.class.getRecordComponents().length)
+                .doesNotContain(schema);
+    }
+}
