@@ -195,7 +195,7 @@ public final class Flusher {
         }
     }
 
-    /** The oldest frozen memtables: small ones share a manifest update, and so must all that end an old log. */
+    /** The oldest frozen memtables: two, or several small ones, share a manifest update. So must all that end an old log. */
     private List<Frozen> retainRound(boolean all) {
         List<Frozen> frozen = new ArrayList<>();
         for (Family family : families()) {
@@ -205,7 +205,7 @@ public final class Flusher {
         List<Frozen> round = new ArrayList<>();
         long bytes = 0;
         for (Frozen each : frozen) {
-            if ((all || bytes < context.sizes().memtableBytes() / 2)
+            if ((all || round.size() < 2 || bytes < context.sizes().memtableBytes() / 2)
                     && each.buffer().tryRetain()) {
                 round.add(each);
                 bytes += each.buffer().bytes();
@@ -216,14 +216,24 @@ public final class Flusher {
 
     private void flushRound(List<Frozen> round, boolean restarting) {
         List<Flushed> written = new ArrayList<>();
+        List<Errand<List<Table>>> writes =
+                round.stream().map(each -> new Errand<>(() -> write(each))).toList();
         try {
-            for (Frozen each : round) {
-                // Else a power cut could keep this family's part of a batch and lose another's.
-                journal.syncAndPublish(each.buffer().lastSequence());
-                written.add(new Flushed(each.family(), each.buffer(), write(each)));
+            if (round.size() == 2
+                    && round.get(1).buffer().bytes() >= context.sizes().memtableBytes() / 2) {
+                // Flushing lags, and spends much of its time waiting for the disk.
+                writes.get(1).offerTo(context.scheduler(), Scheduler.Lane.COMPACTION);
             }
+            for (int i = 0; i < round.size(); i++) {
+                written.add(new Flushed(
+                        round.get(i).family(),
+                        round.get(i).buffer(),
+                        writes.get(i).finish()));
+            }
+            // Else a power cut could keep one family's part of a batch and lose another's.
+            round.forEach(each -> journal.syncAndPublish(each.buffer().lastSequence()));
         } catch (RuntimeException | Error e) {
-            written.forEach(flushed -> flushed.tables().forEach(Table::discard));
+            writes.forEach(write -> write.cancel(tables -> tables.forEach(Table::discard)));
             throw e;
         } finally {
             round.forEach(each -> each.buffer().release());

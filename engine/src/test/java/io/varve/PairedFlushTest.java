@@ -1,0 +1,65 @@
+package io.varve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.core.internal.system.Scheduler.Lane;
+import io.varve.engine.internal.store.Sizes;
+import io.varve.error.StorageException;
+import io.varve.testkit.DiskOperation.Verb;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When two full memtables wait, the compaction thread may write the second. */
+class PairedFlushTest {
+    private static final String FILLS_A_MEMTABLE = "v".repeat(12 << 10);
+
+    @AutoClose
+    private final SimulatedStore store =
+            new SimulatedStore(new Sizes(1 << 20, 16 << 10, 12 << 10, 2048, 64 << 10, 64 << 10, 64 << 10, 1 << 20));
+
+    private final ColumnFamily<String, Integer, String> family = store.family("f");
+
+    @BeforeEach
+    void fillTwoMemtables() {
+        store.scheduler.runAll();
+        family.put("a", 0, FILLS_A_MEMTABLE);
+        family.put("b", 0, FILLS_A_MEMTABLE);
+    }
+
+    @Test
+    void theFlushDoesNotWaitForABusyCompactionThread() {
+        store.scheduler.runOne(Lane.FLUSH);
+        assertThat(family.stats().runs()).hasSize(2);
+
+        store.scheduler.runAll();
+        assertThat(store.files(".sst")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aFailureOfEitherLeavesNoFileAndLosesNothing(int failing) {
+        var created = new AtomicInteger();
+        store.disk.setListener(operation -> {
+            if (operation.verb() == Verb.CREATE) {
+                int number = created.incrementAndGet();
+                if (number == 1) {
+                    store.scheduler.runOne(Lane.COMPACTION);
+                }
+                if (number == failing) {
+                    throw new StorageException("injected fault", null);
+                }
+            }
+        });
+        store.scheduler.runOne(Lane.FLUSH);
+        assertThat(created).hasValue(2);
+        assertThat(store.files(".sst")).isEmpty();
+
+        family.flush();
+        store.reopen();
+        assertThat(SimulatedStore.keys(store.family("f").rows())).containsExactly("a", "b");
+    }
+}
