@@ -120,15 +120,17 @@ public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily 
     /** Adds a cell to the scratch's batch. */
     void addPut(R row, N name, V value, long timestamp, long ttlMillis, Scratch scratch) {
         Target column = layout.column(row, name, scratch);
-        ByteWriter serialized = serialize(value, scratch);
-        scratch.batch.put(column, timestamp, ttlMillis, serialized.array(), serialized.length());
+        if (valueType == Type.BYTES && value instanceof byte[] bytes) { // It needs no serializing, so no copy.
+            Check.size(bytes.length, Limits.VALUE_BYTES, "the value");
+            scratch.batch.put(column, timestamp, ttlMillis, bytes, bytes.length);
+        } else {
+            ByteWriter serialized = serialize(value, scratch);
+            scratch.batch.put(column, timestamp, ttlMillis, serialized.array(), serialized.length());
+        }
     }
 
     ByteWriter serialize(V value, Scratch scratch) {
-        if (Check.notNull(value, "the value") instanceof byte[] bytes && valueType == Type.BYTES) {
-            Check.size(bytes.length, Limits.VALUE_BYTES, "the value"); // Before the cost of copying it.
-        }
-        valueType.write(value, false, scratch.value.clear());
+        valueType.write(Check.notNull(value, "the value"), false, scratch.value.clear());
         Check.size(scratch.value.length(), Limits.VALUE_BYTES, "the value");
         return scratch.value;
     }
