@@ -65,7 +65,7 @@ record MetricsSnapshot(
         Counters counters = context.counters();
         long committed = counters.committedBytes.sum();
         return new MetricsSnapshot(
-                context.sizes().memtablesBytes() + context.sizes().cacheBytes(),
+                context.sizes().budgetBytes(),
                 memtableBytes,
                 counters.pinnedMemtableBytes.sum(),
                 context.pool().cache().allocatedBytes(),

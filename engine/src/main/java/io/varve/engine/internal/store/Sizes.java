@@ -21,9 +21,15 @@ public record Sizes(
 
     public static Sizes forBudget(long budgetBytes) {
         long cache = budgetBytes / 3;
-        long memtables = budgetBytes - cache;
+        // The last sixth is for what the allocator holds back, so that the process too stays within the budget.
+        long memtables = budgetBytes / 2;
         long memtable = Math.min(32 * MIB, memtables / 4);
         int segment = Math.max(2 * MIB, Integer.highestOneBit((int) memtable / 4));
         return new Sizes(memtables, cache, memtable, 2048, 8 * MIB, MIB / 4, segment, Math.max(32 * MIB, memtables));
+    }
+
+    /** The budget that gave these sizes, rounded down to an even number. */
+    public long budgetBytes() {
+        return 2 * memtablesBytes;
     }
 }
