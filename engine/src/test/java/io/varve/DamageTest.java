@@ -29,6 +29,7 @@ class DamageTest {
     private final SimulatedStore store = new SimulatedStore(Seams.TINY);
 
     private SimulatedDisk intact;
+    private Path deletions;
     private Map<String, String> expected;
 
     @BeforeEach
@@ -40,9 +41,14 @@ class DamageTest {
             }
         }
         family.flush();
+        List<Path> cells = store.files(".sst");
         IntStream.range(20, 25).forEach(row -> family.deleteRow("row" + row));
         family.delete("row30", 1);
         family.flush();
+        deletions = store.files(".sst").stream()
+                .filter(file -> !cells.contains(file))
+                .findFirst()
+                .orElseThrow();
         IntStream.range(35, 45)
                 .forEach(row -> store.db
                         .batch()
@@ -80,9 +86,7 @@ class DamageTest {
 
     @Test
     void salvageLosesOneBlockAndSaysWhereDeletedDataReturns() {
-        Path deletions = store.files(".sst").stream()
-                .min((a, b) -> Long.compare(intact.size(a), intact.size(b)))
-                .orElseThrow();
+
         store.disk.flipByte(deletions, 20);
 
         Damage damage = store.salvage(SALVAGED).get(0);

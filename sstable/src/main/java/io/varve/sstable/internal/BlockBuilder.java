@@ -13,6 +13,7 @@ final class BlockBuilder {
     private final Deletion inForce = new Deletion();
     private ByteWriter bytes;
     private int entries;
+    private boolean holdsRowStart;
     private int rowLength;
     private long timestamp;
     private long deletionTimeMillis;
@@ -26,8 +27,9 @@ final class BlockBuilder {
         return bytes.length();
     }
 
-    boolean isFull() {
-        return bytes.length() >= blockBytes;
+    /** A row that starts in a block may stretch it by half, so that a short row is read from one block. */
+    boolean isFull(boolean beforeNewRow) {
+        return bytes.length() >= (holdsRowStart && !beforeNewRow ? blockBytes + blockBytes / 2 : blockBytes);
     }
 
     /** The deletion in force after the last entry. */
@@ -37,6 +39,7 @@ final class BlockBuilder {
 
     /** Adds an entry whose key shares its first bytes with the last one. */
     void add(Entry entry, int sharedWithLast) {
+        holdsRowStart |= sharedWithLast < entry.rowLength();
         boolean restart = entries++ % BlockFormat.RESTART_INTERVAL == 0;
         if (restart) {
             restarts.putInt(bytes.length());
@@ -69,6 +72,7 @@ final class BlockBuilder {
         bytes = bytes.length() > Limits.KEY_BYTES ? new ByteWriter(2 * blockBytes) : bytes.clear();
         restarts.clear();
         entries = 0;
+        holdsRowStart = false;
     }
 
     private int putBoundary(Deletion above) {

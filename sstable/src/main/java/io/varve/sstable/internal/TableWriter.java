@@ -69,7 +69,7 @@ final class TableWriter {
         }
         if (stats.isEmpty()) {
             index.add(0, entry.key(), 0);
-        } else if (block.isFull() && shared < entry.keyLength()) {
+        } else if (block.isFull(shared < entry.rowLength()) && shared < entry.keyLength()) {
             block.writeTo(output);
             index.add(output.position(), entry.key(), shared + 1);
         }
