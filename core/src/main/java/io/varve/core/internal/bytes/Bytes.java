@@ -1,7 +1,7 @@
 package io.varve.core.internal.bytes;
 
+import static io.varve.core.internal.bytes.RawAccess.UNSAFE;
 import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
-import static org.agrona.UnsafeAccess.UNSAFE;
 
 import java.nio.ByteOrder;
 import java.util.Arrays;

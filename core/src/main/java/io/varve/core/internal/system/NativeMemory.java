@@ -1,7 +1,7 @@
 package io.varve.core.internal.system;
 
+import static io.varve.core.internal.bytes.RawAccess.UNSAFE;
 import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
-import static org.agrona.UnsafeAccess.UNSAFE;
 
 import io.varve.error.StorageException;
 import java.util.Objects;
