@@ -7,10 +7,12 @@ import io.varve.engine.internal.read.Conditions;
 import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.read.Selection;
 import io.varve.engine.internal.store.Condition;
+import io.varve.engine.internal.store.Moment;
 import io.varve.error.ConflictException;
 import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
     private static final long FAMILY_TTL = -1;
+    /** As far as a clock of microseconds reaches. */
+    private static final long MAX_SECONDS = Long.MAX_VALUE / 1_000_000;
 
     private final Varve db;
     private final List<Condition> conditions = new ArrayList<>();
@@ -53,6 +57,17 @@ public final class Batch {
     /** Makes the cells put after it expire this long after the commit, whatever their family's default. Zero is never. */
     public Batch ttl(Duration ttl) {
         ttlMillis = Check.ttlMillis(ttl);
+        return this;
+    }
+
+    /** Makes the whole batch's TTLs and grace periods run from this time, and not from the commit. Timestamps do not follow it. */
+    public Batch writtenAt(Instant time) {
+        Check.between(
+                Check.notNull(time, "the time").getEpochSecond(),
+                -MAX_SECONDS,
+                MAX_SECONDS,
+                "the time in seconds since 1970");
+        scratch().batch.fixTime(time.toEpochMilli());
         return this;
     }
 
@@ -179,6 +194,16 @@ public final class Batch {
         return done;
     }
 
+    /** A moment of its own that adds the batch's writes to this one. */
+    Moment preview(Rows<?, ?, ?> family, Moment moment) {
+        enter(family);
+        try {
+            return db.store().pins().preview(moment, family.family(), scratch().batch);
+        } finally {
+            inUse.setRelease(false);
+        }
+    }
+
     /** A null value stands for an absent column. */
     <R, N> Batch ifHolds(Columns<R, N, ?> family, R row, N name, byte @Nullable [] serialized) {
         return add(family, work -> addHolds(family, row, name, serialized, work));
@@ -235,10 +260,7 @@ public final class Batch {
     }
 
     private void enter(Rows<?, ?, ?> family) {
-        if (Check.notNull(family, "the family").db != db) {
-            throw new InvalidInputException("the family " + family + " belongs to another store");
-        }
-        family.family().checkUsable();
+        db.own(family).checkUsable();
         enter();
     }
 

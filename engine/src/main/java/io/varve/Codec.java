@@ -3,6 +3,7 @@ package io.varve;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.engine.internal.type.Composite;
 import io.varve.error.InvalidInputException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -60,12 +61,13 @@ interface Codec<T> {
         @Override
         public Tuple read(byte[] bytes, int offset, int length) {
             var values = new Object[parts.size()];
-            for (int i = 0, at = offset; i < values.length; i++) {
+            int count = 0;
+            for (int at = offset; at < offset + length; count++) {
                 int partLength = Composite.partLength(bytes, at);
-                values[i] = parts.get(i).read(bytes, at + Integer.BYTES, partLength);
+                values[count] = parts.get(count).read(bytes, at + Integer.BYTES, partLength);
                 at += Integer.BYTES + partLength;
             }
-            return Tuple.of(values);
+            return Tuple.of(count == values.length ? values : Arrays.copyOf(values, count));
         }
 
         @SuppressWarnings("unchecked") // The type reports a value of the wrong class.

@@ -4,6 +4,7 @@ import io.varve.engine.internal.manifest.Schema;
 import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
 import io.varve.error.SchemaException;
+import java.util.List;
 
 /**
  * A named map from row keys to rows, each a sorted map from names to values. Thread-safe. Get one from a
@@ -16,6 +17,10 @@ import io.varve.error.SchemaException;
 public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
     ColumnFamily(Varve db, Family family, Type<R> rowType, Type<N> nameType, Type<V> valueType) {
         super(db, Layout.of(family, rowType, nameType), valueType);
+    }
+
+    private ColumnFamily(Varve db, Layout<R, N> layout, Type<V> valueType) {
+        super(db, layout, valueType);
     }
 
     public String name() {
@@ -39,6 +44,13 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
         return family().schema().shape() == Schema.Shape.SUPER;
     }
 
+    /**
+     * The same family, in which a name that is a tuple may also be written without its last parts. Such a name sorts before all that start with it, and every reader gets it as it was written. Super columns cannot do this.
+     */
+    public ColumnFamily<R, N, V> withShortNames() {
+        return new ColumnFamily<>(db, layout.withShortNames(), valueType);
+    }
+
     public FamilyOptions options() {
         return new FamilyOptions(family().schema().settings());
     }
@@ -55,7 +67,7 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
 
     /** Removes every cell, durably and without tombstones. Open cursors and snapshots keep what they see. */
     public void truncate() {
-        db.store().schema().truncate(family());
+        db.truncate(List.of(this));
     }
 
     /** Removes the family, durably. This object is of no use afterwards, even if the name is used again. */

@@ -22,13 +22,21 @@ final class Layout<R, N> {
     private static final String COLUMN = "the column name";
     private static final String SUPER_COLUMN = "the super column's name";
 
+    private enum Naming {
+        WHOLE,
+        /** A tuple may stop early. */
+        SHORT,
+        /** A name is a super column and a subcolumn together, each with a limit of its own. */
+        PAIRED
+    }
+
     private final Family family;
     private final Type<R> rowType;
     private final Type<N> nameType;
     /** What lies between the row and the name: the marker and, for subcolumns, their super column. */
     private final byte[] namePrefix;
-    /** Whether a name is a super column and a subcolumn together, each with a limit of its own. */
-    private final boolean paired;
+
+    private final Naming naming;
 
     /** What errors call a name. */
     private final String role;
@@ -36,30 +44,38 @@ final class Layout<R, N> {
     private final boolean tokenOrder;
     private final boolean versioned;
 
-    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, boolean paired, String role) {
+    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, Naming naming, String role) {
         this.role = role;
         this.family = family;
         this.rowType = rowType;
         this.nameType = nameType;
         this.namePrefix = namePrefix;
-        this.paired = paired;
+        this.naming = naming;
         tokenOrder = family.schema().settings().tokenOrder();
         versioned = family.schema().isVersioned();
     }
 
     static <R, N> Layout<R, N> of(Family family, Type<R> rowType, Type<N> nameType) {
-        boolean paired = family.schema().shape() == Schema.Shape.SUPER;
-        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, paired, COLUMN);
+        Naming naming = family.schema().shape() == Schema.Shape.SUPER ? Naming.PAIRED : Naming.WHOLE;
+        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, naming, COLUMN);
     }
 
     /** The layout whose names are only the first part of this one's. */
     <S> Layout<R, S> superColumns(Type<S> superType) {
-        return new Layout<>(family, rowType, superType, namePrefix, false, SUPER_COLUMN);
+        return new Layout<>(family, rowType, superType, namePrefix, Naming.WHOLE, SUPER_COLUMN);
     }
 
     /** The layout of the names that follow one of this one's. */
     <M> Layout<R, M> under(N superColumn, Type<M> subType, Scratch scratch) {
-        return new Layout<>(family, rowType, subType, name(superColumn, false, scratch), false, COLUMN);
+        byte[] prefix = new ByteWriter()
+                .put(name(superColumn, false, scratch))
+                .putByte(Composite.GOES_ON)
+                .toArray();
+        return new Layout<>(family, rowType, subType, prefix, Naming.WHOLE, COLUMN);
+    }
+
+    Layout<R, N> withShortNames() {
+        return naming == Naming.PAIRED ? this : new Layout<>(family, rowType, nameType, namePrefix, Naming.SHORT, role);
     }
 
     Family family() {
@@ -78,7 +94,7 @@ final class Layout<R, N> {
     Target column(R row, N name, Scratch scratch) {
         rowType.write(Check.notNull(row, "the row key"), false, scratch.serialized.clear());
         startColumn(scratch);
-        nameType.write(Check.notNull(name, role), false, scratch.serialized.clear());
+        nameType.write(Check.notNull(name, role), naming == Naming.SHORT, scratch.serialized.clear());
         return finishColumn(scratch);
     }
 
@@ -157,7 +173,7 @@ final class Layout<R, N> {
     }
 
     private byte[] name(N name, boolean bound, Scratch scratch) {
-        nameType.write(Check.notNull(name, role), bound, scratch.serialized.clear());
+        nameType.write(Check.notNull(name, role), bound || naming == Naming.SHORT, scratch.serialized.clear());
         ByteWriter key = scratch.target.key().clear();
         appendName(bound, scratch.serialized, key);
         return key.toArray();
@@ -173,14 +189,20 @@ final class Layout<R, N> {
 
     private void appendName(boolean bound, ByteWriter name, ByteWriter key) {
         key.put(namePrefix);
-        if (!paired) {
+        if (naming != Naming.PAIRED) {
             append(nameType.encoding(), name.array(), 0, name.length(), bound, role, key);
+            if (naming == Naming.SHORT && !bound) {
+                Composite.stopEarly(nameType.encoding(), name, key);
+            }
             return;
         }
         var pair = (Composite) nameType.encoding();
         for (int part = 0, at = 0; at < name.length(); part++) {
             int length = Composite.partLength(name.array(), at);
             String what = part == 0 ? SUPER_COLUMN : COLUMN;
+            if (part > 0) {
+                key.putByte(Composite.GOES_ON);
+            }
             append(pair.parts().get(part), name.array(), at + Integer.BYTES, length, bound, what, key);
             at += Integer.BYTES + length;
         }

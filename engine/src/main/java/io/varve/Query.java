@@ -31,8 +31,10 @@ public final class Query<R, N, V> {
     private final Rows<R, N, V> source;
     private final Selection selection;
     private final @Nullable Snapshot snapshot;
+    private final @Nullable Batch pending;
 
-    Query(Rows<R, N, V> source, Selection selection, @Nullable Snapshot snapshot) {
+    Query(Rows<R, N, V> source, Selection selection, @Nullable Snapshot snapshot, @Nullable Batch pending) {
+        this.pending = pending;
         this.source = source;
         this.selection = selection;
         this.snapshot = snapshot;
@@ -46,6 +48,11 @@ public final class Query<R, N, V> {
     /** Only the named columns of each row. They come in the family's order, each once. */
     public Query<R, N, V> columns(Collection<? extends N> names) {
         return with(copy -> copy.names = source.names(names));
+    }
+
+    /** Only the columns that are in any of these slices. They come in the family's order, each once. */
+    public Query<R, N, V> slices(Collection<Slice<N>> slices) {
+        return with(copy -> copy.names = source.union(slices));
     }
 
     /** Descending: the last row first, and its last column first. */
@@ -101,7 +108,14 @@ public final class Query<R, N, V> {
     /** Reads the store as it was when the snapshot was taken. */
     public Query<R, N, V> at(Snapshot moment) {
         return new Query<>(
-                source, selection, Check.notNull(moment, "the snapshot").of(source.db));
+                source, selection, Check.notNull(moment, "the snapshot").of(source.db), pending);
+    }
+
+    /**
+     * Reads as if the batch were committed, with what it holds when the query runs and whatever its conditions say. The query then belongs to the batch's thread. Each run takes time in proportion to the batch's size.
+     */
+    public Query<R, N, V> including(Batch uncommitted) {
+        return new Query<>(source, selection, snapshot, Check.notNull(uncommitted, "the batch"));
     }
 
     /**
@@ -202,7 +216,13 @@ public final class Query<R, N, V> {
     }
 
     private Moment pin() {
-        return snapshot == null ? store().pins().now(source.family()) : snapshot.pin(source.family());
+        Moment moment = snapshot == null ? store().pins().now(source.family()) : snapshot.pin(source.family());
+        if (pending == null) {
+            return moment;
+        }
+        try (moment) {
+            return pending.preview(source, moment);
+        }
     }
 
     private Scan scan(Moment moment, Scratch scratch) {
@@ -216,6 +236,6 @@ public final class Query<R, N, V> {
     private Query<R, N, V> with(Consumer<Selection> change) {
         Selection copy = selection.copy();
         change.accept(copy);
-        return new Query<>(source, copy, snapshot);
+        return new Query<>(source, copy, snapshot, pending);
     }
 }

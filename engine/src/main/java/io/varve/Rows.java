@@ -6,6 +6,7 @@ import io.varve.engine.internal.read.Scan;
 import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.read.Selection;
 import io.varve.engine.internal.store.Family;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -114,6 +115,23 @@ public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
         return sorted(Check.notNull(names, "the collection of names"), layout::onlyName);
     }
 
+    List<KeyRange> union(Collection<Slice<N>> slices) {
+        List<KeyRange> disjoint = new ArrayList<>();
+        Check.notNull(slices, "the collection of slices").stream()
+                .map(this::names)
+                .sorted(BY_START)
+                .forEachOrdered(range -> {
+                    byte[] covered = disjoint.isEmpty()
+                            ? null
+                            : disjoint.get(disjoint.size() - 1).to();
+                    KeyRange rest = covered == null ? range : range.intersect(KeyRange.of(covered, null));
+                    if (!rest.isEmpty()) {
+                        disjoint.add(rest);
+                    }
+                });
+        return disjoint;
+    }
+
     <T> T withScratch(Function<Scratch, T> work) {
         Scratch scratch = db.scratches().take();
         T result = work.apply(scratch);
@@ -123,7 +141,7 @@ public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
 
     private Query<R, N, V> query(List<KeyRange> rows) {
         db.store().context().health().checkOpen();
-        return new Query<>(this, select(rows), null);
+        return new Query<>(this, select(rows), null, null);
     }
 
     private <T> List<KeyRange> sorted(Collection<? extends T> values, BiFunction<T, Scratch, KeyRange> toRange) {

@@ -55,7 +55,7 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     @Override
     List<Column<N, V>> value() {
         serializedName();
-        int start = in.position();
+        int start = in.position() + 1; // Past the byte between a tuple's parts.
         return cells.stream().map(cell -> subcolumn(cell, start)).toList();
     }
 

@@ -6,14 +6,18 @@ import io.varve.engine.internal.backup.Salvage;
 import io.varve.engine.internal.backup.Survey;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Pool;
 import io.varve.engine.internal.store.Store;
 import io.varve.error.CorruptFileException;
+import io.varve.error.InvalidInputException;
 import io.varve.error.NotAStoreException;
 import io.varve.error.StoreInUseException;
 import io.varve.error.UnsupportedFormatException;
 import io.varve.error.VarveException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -115,6 +119,29 @@ public final class Varve implements AutoCloseable {
         return new Snapshot(this);
     }
 
+    /** The time by which cells expire: the highest that the store's clock has shown since it was opened. */
+    public Instant now() {
+        store.context().health().checkOpen();
+        return Instant.ofEpochMilli(store.context().clock().nowMillis());
+    }
+
+    /**
+     * A timestamp for {@link Batch#timestampMicros}: the present, or just above any that this store has assigned or returned. Later ones are higher still, after a restart too if a batch was committed since.
+     */
+    public long nextTimestampMicros() {
+        store.context().health().checkOpen();
+        return store.committer().reserveTimestamp();
+    }
+
+    /** Does {@link ColumnFamily#truncate} to several families at once: no snapshot and no crash sees only some of them empty. */
+    public void truncate(Collection<? extends ColumnFamily<?, ?, ?>> families) {
+        store.schema()
+                .truncate(Check.notNull(families, "the collection of families").stream()
+                        .map(this::own)
+                        .distinct()
+                        .toList());
+    }
+
     /** Returns once every commit so far would survive a power cut. */
     public void sync() {
         store.committer().sync();
@@ -167,6 +194,13 @@ public final class Varve implements AutoCloseable {
 
     Store store() {
         return store;
+    }
+
+    Family own(Rows<?, ?, ?> family) {
+        if (Check.notNull(family, "the family").db != this) {
+            throw new InvalidInputException("the family " + family + " belongs to another store");
+        }
+        return family.family();
     }
 
     Durability durability() {

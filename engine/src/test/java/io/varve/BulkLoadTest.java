@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class BulkLoadTest {
     @AutoClose
     private final SimulatedStore store =
-            new SimulatedStore(new Sizes(64 << 10, 16 << 10, 12 << 10, 2048, 64 << 10, 1024, 4096, 16 << 10));
+            new SimulatedStore(new Sizes(80 << 10, 64 << 10, 16 << 10, 12 << 10, 2048, 64 << 10, 1024, 4096, 16 << 10));
 
     private final ColumnFamily<String, Integer, String> family = store.family("f");
     private final Random random = new Random(1);

@@ -18,8 +18,8 @@ class PairedFlushTest {
     private static final String FILLS_A_MEMTABLE = "v".repeat(12 << 10);
 
     @AutoClose
-    private final SimulatedStore store =
-            new SimulatedStore(new Sizes(1 << 20, 16 << 10, 12 << 10, 2048, 64 << 10, 64 << 10, 64 << 10, 1 << 20));
+    private final SimulatedStore store = new SimulatedStore(
+            new Sizes(1040 << 10, 1 << 20, 16 << 10, 12 << 10, 2048, 64 << 10, 64 << 10, 64 << 10, 1 << 20));
 
     private final ColumnFamily<String, Integer, String> family = store.family("f");
 

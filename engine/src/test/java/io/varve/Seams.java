@@ -11,7 +11,7 @@ import java.util.List;
 /** Opens stores on a disk, a scheduler and sizes of a test's choosing. */
 public final class Seams {
     /** So small that a few dozen writes cut blocks, files and segments, and fill memtables. */
-    public static final Sizes TINY = new Sizes(64 << 10, 16 << 10, 12 << 10, 64, 256, 1024, 4096, 16 << 10);
+    public static final Sizes TINY = new Sizes(80 << 10, 64 << 10, 16 << 10, 12 << 10, 64, 256, 1024, 4096, 16 << 10);
 
     public static final Sizes NORMAL = Sizes.forBudget(16 << 20);
 

@@ -29,7 +29,7 @@ final class History {
     private static final Path CHECKPOINT = Path.of("/checkpoint");
 
     /** A log so short that its segments are recycled, and its cap forces flushes, within a few dozen commits. */
-    private static final Sizes SHORT_LOG = new Sizes(64 << 10, 4 << 10, 16 << 10, 128, 256, 512, 1024, 4096);
+    private static final Sizes SHORT_LOG = new Sizes(68 << 10, 64 << 10, 4 << 10, 16 << 10, 128, 256, 512, 1024, 4096);
 
     final SimulatedDisk disk;
     private final TestClock clock = new TestClock();

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Quiet.class)
 class ReplayTest {
     /** Holds many times what {@link Seams#TINY} does, in a log of many segments. */
-    private static final Sizes ROOMY = new Sizes(8 << 20, 16 << 10, 4 << 20, 64, 256, 1024, 4096, 8 << 20);
+    private static final Sizes ROOMY = new Sizes(8208 << 10, 8 << 20, 16 << 10, 4 << 20, 64, 256, 1024, 4096, 8 << 20);
 
     @Test
     void aTombstoneIsNotPurgedWhileTheRestOfTheLogHoldsWhatItHides() {

@@ -38,7 +38,7 @@ final class Victim {
 
     private static final int NAMES = 200;
     private static final Sizes SMALL =
-            new Sizes(256 << 10, 64 << 10, 48 << 10, 512, 8 << 10, 8 << 10, 32 << 10, 256 << 10);
+            new Sizes(320 << 10, 256 << 10, 64 << 10, 48 << 10, 512, 8 << 10, 8 << 10, 32 << 10, 256 << 10);
     private static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out);
 
     /** Without a value, it deletes the names from first to last. */

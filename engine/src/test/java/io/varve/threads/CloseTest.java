@@ -29,7 +29,8 @@ class CloseTest extends Stores {
             ColumnFamily.options KeyValues.family SuperColumnFamily.flat SuperColumnFamily.subcolumns
             Batch.timestampMicros Batch.ttl Batch.durability Cursor.close Snapshot.close
             Query.columns Query.reversed Query.columnsReversed Query.limit Query.limitPerRow Query.limitRows
-            Query.versions Query.timeRange Query.asOf Query.at Query.after Query.position""".split("\\s+"));
+            Query.versions Query.timeRange Query.asOf Query.at Query.after Query.position Query.slices Query.including
+            Batch.writtenAt ColumnFamily.withShortNames""".split("\\s+"));
 
     @Test
     void everyMethodThatNeedsTheStoreThrowsAfterClose() throws Exception {

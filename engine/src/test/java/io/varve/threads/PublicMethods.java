@@ -21,6 +21,7 @@ import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -77,6 +78,8 @@ final class PublicMethods implements AutoCloseable {
                 Map.entry(int.class, 2),
                 Map.entry(byte[].class, cursor.position()),
                 Map.entry(Collection.class, List.of(1L)),
+                Map.entry(Instant.class, Instant.now()),
+                Map.entry(Batch.class, batch),
                 Map.entry(Duration.class, Duration.ofDays(1)),
                 Map.entry(Path.class, spareDirectory),
                 Map.entry(UnaryOperator.class, UnaryOperator.identity()),
@@ -130,6 +133,12 @@ final class PublicMethods implements AutoCloseable {
     private Object argument(Class<?> type, Call call) {
         if (type == String.class) {
             return call.name.replace('.', '_') + call.method.getParameterCount();
+        }
+        if (call.name.equals("Varve.truncate")) {
+            return List.of(family);
+        }
+        if (call.name.equals("Query.slices")) {
+            return List.of(Slice.all());
         }
         if (type == ByteBuffer.class) {
             return ByteBuffer.allocate(Long.BYTES);

@@ -27,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class Stores {
     /** Small enough that flushes and compactions never rest. */
-    static final Sizes SMALL = new Sizes(512 << 10, 64 << 10, 48 << 10, 256, 4 << 10, 16 << 10, 64 << 10, 512 << 10);
+    static final Sizes SMALL =
+            new Sizes(576 << 10, 512 << 10, 64 << 10, 48 << 10, 256, 4 << 10, 16 << 10, 64 << 10, 512 << 10);
 
     private static final Path PROCESS = Path.of("/proc/self");
 

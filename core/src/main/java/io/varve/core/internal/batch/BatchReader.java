@@ -78,6 +78,10 @@ public final class BatchReader {
         return true;
     }
 
+    public long baseTimestamp() {
+        return baseTimestamp;
+    }
+
     public int family() {
         return family;
     }

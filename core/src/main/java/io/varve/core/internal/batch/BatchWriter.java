@@ -28,6 +28,7 @@ public final class BatchWriter {
     public static final long ASSIGNED = Deletion.NO_TIMESTAMP;
 
     private static final int MAX_OPERATION_OVERHEAD_BYTES = 32;
+    private static final long NOT_FIXED = Long.MIN_VALUE;
 
     private final ByteWriter bytes = new ByteWriter(256);
     private final IntArrayList families = new IntArrayList();
@@ -44,6 +45,7 @@ public final class BatchWriter {
     private boolean ascending;
 
     private boolean hasSteps;
+    private long fixedTimeMillis;
 
     public BatchWriter() {
         clear();
@@ -58,6 +60,7 @@ public final class BatchWriter {
         lastAssignedRowLength = 0;
         ascending = true;
         hasSteps = false;
+        fixedTimeMillis = NOT_FIXED;
     }
 
     /** Adds a cell. Its key is a column, without a version. */
@@ -102,12 +105,20 @@ public final class BatchWriter {
 
     /** Gives each operation the step that keeps program order, and returns the highest step. */
     public int orderOperations() {
+        Bytes.putLong(
+                bytes.array(), BASE_TIMESTAMP_OFFSET, 0); // What an earlier stamp left may be no timestamp at all.
         return hasSteps ? ProgramOrder.assignSteps(bytes.array(), bytes.length()) : 0;
+    }
+
+    /** Gives the batch this time in place of that of its commit. */
+    public void fixTime(long millis) {
+        fixedTimeMillis = millis;
     }
 
     public void stamp(long baseTimestamp, long commitTimeMillis) {
         Bytes.putLong(bytes.array(), BASE_TIMESTAMP_OFFSET, baseTimestamp);
-        Bytes.putLong(bytes.array(), COMMIT_TIME_OFFSET, commitTimeMillis);
+        Bytes.putLong(
+                bytes.array(), COMMIT_TIME_OFFSET, fixedTimeMillis == NOT_FIXED ? commitTimeMillis : fixedTimeMillis);
     }
 
     public byte[] array() {

@@ -64,6 +64,10 @@ public final class Committer {
         return violation;
     }
 
+    public long reserveTimestamp() {
+        return timestamps.reserve(context.clock().readMicros());
+    }
+
     /** Makes every commit so far durable. */
     public void sync() {
         context.health().checkWritable();

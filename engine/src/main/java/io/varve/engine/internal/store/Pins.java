@@ -1,5 +1,7 @@
 package io.varve.engine.internal.store;
 
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.core.internal.batch.BatchWriter;
 import io.varve.engine.internal.manifest.Manifest;
 import io.varve.error.SchemaException;
 import java.util.Map;
@@ -38,6 +40,25 @@ public final class Pins {
         }
         view.retain();
         return new Moment(view, cut.sequence(), cut.nowMillis());
+    }
+
+    /** A new moment, in which a memtable of its own holds what a batch would write to the family. */
+    public Moment preview(Moment moment, Family family, BatchWriter batch) {
+        batch.orderOperations();
+        batch.stamp(
+                Math.max(core.context().clock().readMicros(), core.timestamps().highest() + 1), moment.nowMillis());
+        var buffer = new WriteBuffer(core.context().budget(), core.context().counters());
+        try {
+            for (var operations = new BatchReader().wrap(batch.array(), 0, batch.length()); operations.next(); ) {
+                if (operations.family() == family.id()) {
+                    buffer.apply(operations, moment.sequence());
+                }
+            }
+            return new Moment(moment.view().with(buffer), moment.sequence(), moment.nowMillis());
+        } finally {
+            buffer.retire();
+            buffer.release();
+        }
     }
 
     public Cut cut() {

@@ -66,7 +66,8 @@ public final class Recovery {
 
     private void apply(long sequence, byte[] batch, int offset, int length) {
         boolean full = false;
-        for (operations.wrap(batch, offset, length); operations.next(); ) {
+        core.timestamps().observe(operations.wrap(batch, offset, length).baseTimestamp());
+        while (operations.next()) {
             if (operations.hasAssignedTimestamp()) {
                 core.timestamps().observe(operations.entry().timestamp());
             }

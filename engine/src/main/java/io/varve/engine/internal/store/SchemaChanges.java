@@ -68,15 +68,17 @@ public final class SchemaChanges {
         }
     }
 
-    /** The family keeps its id. Replay skips its earlier writes as it skips flushed ones. */
-    public void truncate(Family family) {
+    /** A family keeps its id. Replay skips its earlier writes as it skips flushed ones. */
+    public void truncate(List<Family> families) {
         discard(() -> {
-            family.checkUsable();
+            families.forEach(Family::checkUsable);
             ledger.update(
-                    manifest -> manifest.put(manifest.family(family.id()).with(journal.applied(), List.of())), () -> {
+                    manifest -> families.forEach(
+                            family -> manifest.put(manifest.family(family.id()).with(journal.applied(), List.of()))),
+                    () -> families.forEach(family -> {
                         markFilesObsolete(family);
                         family.truncate();
-                    });
+                    }));
         });
     }
 

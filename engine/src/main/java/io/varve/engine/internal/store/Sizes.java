@@ -9,6 +9,7 @@ package io.varve.engine.internal.store;
  * @param logBytes where the family that holds the oldest segment is flushed
  */
 public record Sizes(
+        long budgetBytes,
         long memtablesBytes,
         long cacheBytes,
         long memtableBytes,
@@ -25,11 +26,15 @@ public record Sizes(
         long memtables = budgetBytes / 2;
         long memtable = Math.min(32 * MIB, memtables / 4);
         int segment = Math.max(2 * MIB, Integer.highestOneBit((int) memtable / 4));
-        return new Sizes(memtables, cache, memtable, 2048, 8 * MIB, MIB / 4, segment, Math.max(32 * MIB, memtables));
-    }
-
-    /** The budget that gave these sizes, rounded down to an even number. */
-    public long budgetBytes() {
-        return 2 * memtablesBytes;
+        return new Sizes(
+                budgetBytes,
+                memtables,
+                cache,
+                memtable,
+                2048,
+                8 * MIB,
+                MIB / 4,
+                segment,
+                Math.max(32 * MIB, memtables));
     }
 }

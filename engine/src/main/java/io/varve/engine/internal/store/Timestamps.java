@@ -1,6 +1,7 @@
 package io.varve.engine.internal.store;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.collections.LongArrayList;
 
 /**
@@ -13,6 +14,9 @@ final class Timestamps {
 
     private final long[] lastInStripe = new long[STRIPES];
     private volatile long highest;
+    /** The last that was handed out for callers to stamp with. It needs no lock. */
+    private final AtomicLong reserved = new AtomicLong(Long.MIN_VALUE);
+
     private long pacedUntilNanos = System.nanoTime();
 
     Timestamps(long highestStored) {
@@ -21,7 +25,12 @@ final class Timestamps {
     }
 
     long highest() {
-        return highest;
+        return Math.max(highest, reserved.get());
+    }
+
+    /** Hands out a timestamp above all so far, in every row. */
+    long reserve(long nowMicros) {
+        return reserved.accumulateAndGet(Math.max(nowMicros, highest + 1), (last, least) -> Math.max(last + 1, least));
     }
 
     /** Takes note of a timestamp that is assigned now, or was before a restart. */
@@ -38,10 +47,10 @@ final class Timestamps {
 
     /** Reserves {@code base} to {@code base + steps} for a batch on these rows, and returns the base. */
     long assign(LongArrayList rowHashes, int steps, long nowMicros) {
-        long base = nowMicros;
         if (rowHashes.isEmpty()) {
-            return base;
+            return reserved.get(); // No operation uses it, and so the log carries this over a restart.
         }
+        long base = Math.max(nowMicros, reserved.get() + 1);
         for (int i = 0; i < rowHashes.size(); i++) {
             base = Math.max(base, lastInStripe[stripe(rowHashes.getLong(i))] + 1);
         }

@@ -59,6 +59,12 @@ public final class View extends RefCounted {
         return buffers;
     }
 
+    View with(WriteBuffer newest) {
+        List<WriteBuffer> more = new ArrayList<>(buffers);
+        more.add(newest);
+        return new View(more, runs, census);
+    }
+
     List<WriteBuffer> frozen() {
         return buffers.subList(0, buffers.size() - 1);
     }

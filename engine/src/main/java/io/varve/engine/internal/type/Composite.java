@@ -8,10 +8,14 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * A tuple. Serialized, each part follows its length in 4 big-endian bytes. As a key, the parts' keys simply follow one
- * another, so the key of a tuple's first parts is a prefix of the keys of all tuples that start with them.
+ * A tuple. Serialized, each part follows its length in 4 big-endian bytes. As a key, the parts' keys follow one
+ * another with a byte between, so the key of a tuple's first parts is a prefix of the keys of all tuples that start with
+ * them. A name that is stored without its last parts ends with a lower byte there.
  */
 public record Composite(List<Encoding> parts) implements Encoding {
+    public static final int GOES_ON = 3;
+    private static final int STOPS = 2;
+
     static final String PREFIX = "tuple(";
     static final String SEPARATOR = ", ";
 
@@ -53,15 +57,32 @@ public record Composite(List<Encoding> parts) implements Encoding {
         int size = 0;
         for (int i = 0, at = offset; at < offset + length; i++) {
             int partLength = partLength(serialized, at);
+            if (i > 0) {
+                key.putByte(GOES_ON);
+            }
             size += parts.get(i).toKey(serialized, at + Integer.BYTES, partLength, key);
             at += Integer.BYTES + partLength;
         }
         return size;
     }
 
+    /** Ends the key of a name, if that is a tuple that stops early. */
+    public static void stopEarly(Encoding type, ByteWriter serialized, ByteWriter key) {
+        boolean descends = type instanceof Descending;
+        if ((descends ? type.descending() : type) instanceof Composite tuple) {
+            int count = 0;
+            for (int at = 0; at < serialized.length(); at += Integer.BYTES + partLength(serialized.array(), at)) {
+                count++;
+            }
+            if (count < tuple.parts.size()) {
+                key.putByte(descends ? ~STOPS : STOPS);
+            }
+        }
+    }
+
     @Override
     public void fromKey(ByteReader key, int mask, ByteWriter serialized) {
-        for (int i = 0; i < parts.size(); i++) {
+        for (int i = 0; i < parts.size() && (i == 0 || (byte) (key.getByte() ^ mask) != STOPS); i++) {
             int start = beginPart(serialized);
             parts.get(i).fromKey(key, mask, serialized);
             endPart(serialized, start);
