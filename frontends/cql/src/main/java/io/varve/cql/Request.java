@@ -1,0 +1,143 @@
+package io.varve.cql;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+
+import io.varve.cql.internal.Planner;
+import io.varve.cql.internal.expr.Spec;
+import io.varve.cql.internal.expr.Value;
+import io.varve.cql.internal.plan.Call;
+import io.varve.cql.internal.plan.Outcome;
+import io.varve.cql.internal.plan.Plan;
+import io.varve.cql.internal.schema.Catalog;
+import io.varve.cql.internal.schema.Schema;
+import io.varve.cql.internal.type.JavaValues;
+import io.varve.cql.internal.write.WritePlan;
+import io.varve.error.InvalidInputException;
+import io.varve.error.SchemaException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement or a batch with its values, and how to run it. Immutable: each setting returns a changed copy. */
+public final class Request {
+    private static final int DEFAULT_PAGE_SIZE = 5000;
+
+    @SuppressWarnings("ArrayRecordComponent") // These are never compared.
+    private record Bound(Planner planner, @Nullable Object[] values) {}
+
+    private final Session session;
+    private final List<Bound> statements;
+    private final @Nullable BatchType batch;
+    private final int pageSize;
+    private final byte @Nullable [] pagingState;
+    private final @Nullable Long timestampMicros;
+
+    private Request(
+            Session session,
+            List<Bound> statements,
+            @Nullable BatchType batch,
+            int pageSize,
+            byte @Nullable [] pagingState,
+            @Nullable Long timestampMicros) {
+        this.session = session;
+        this.statements = statements;
+        this.batch = batch;
+        this.pageSize = pageSize;
+        this.pagingState = pagingState;
+        this.timestampMicros = timestampMicros;
+    }
+
+    static Request of(Session session, Planner planner, @Nullable Object[] values) {
+        return new Request(session, List.of(new Bound(planner, values)), null, DEFAULT_PAGE_SIZE, null, null);
+    }
+
+    static Request ofBatch(Session session, BatchType type, List<Request> writes) {
+        require(
+                writes.stream()
+                        .allMatch(write -> write.session.database().equals(session.database()) && write.batch == null),
+                "a batch holds only single writes to its own store");
+        return new Request(
+                session,
+                writes.stream().map(write -> write.statements.get(0)).toList(),
+                type,
+                DEFAULT_PAGE_SIZE,
+                null,
+                null);
+    }
+
+    /** The most rows in a page: 5,000 by default. A page also ends once it has 4 MiB. */
+    public Request pageSize(int rows) {
+        require(rows > 0, "the page size must be above zero, not %s", rows);
+        return new Request(session, statements, batch, rows, pagingState, timestampMicros);
+    }
+
+    /** Goes on after a {@link Result#pagingState} of the same statement, even after a restart. */
+    public Request after(byte[] state) {
+        return new Request(session, statements, batch, pageSize, state.clone(), timestampMicros);
+    }
+
+    /** The timestamp of writes without USING TIMESTAMP, in place of the present. Conditions and counters ignore it. */
+    public Request timestampMicros(long micros) {
+        require(micros != Long.MIN_VALUE, "a timestamp must be above %s", Long.MIN_VALUE);
+        return new Request(session, statements, batch, pageSize, pagingState, micros);
+    }
+
+    /** Returns when a write is committed, or with the first page of a query. */
+    public Result execute() {
+        Outcome outcome = null;
+        Catalog catalog = session.database().catalog();
+        while (outcome == null) {
+            Schema schema = catalog.current();
+            try {
+                outcome = batch == null ? runOne(statements.get(0)) : runBatch(batch);
+            } catch (InvalidInputException e) {
+                throw new InvalidQueryException(String.valueOf(e.getMessage()));
+            } catch (SchemaException e) { // A table was dropped under the plan, and the next plan will say so.
+                if (!catalog.forgetDropped() && catalog.current() == schema) {
+                    throw e;
+                }
+            }
+        }
+        if (outcome.keyspace() != null) {
+            session.use(outcome.keyspace());
+        }
+        return new Result(this, outcome);
+    }
+
+    private @Nullable Outcome runOne(Bound statement) {
+        Planner.Planned planned = statement.planner.current();
+        return planned.plan().run(call(planned, statement.values));
+    }
+
+    private @Nullable Outcome runBatch(BatchType type) {
+        List<Plan> plans = new ArrayList<>();
+        List<Call> calls = new ArrayList<>();
+        for (Bound statement : statements) {
+            Planner.Planned planned = statement.planner.current();
+            plans.add(planned.plan());
+            calls.add(call(planned, statement.values));
+        }
+        return WritePlan.runTogether(session.database(), type, plans, calls, timestampMicros);
+    }
+
+    private Call call(Planner.Planned planned, @Nullable Object[] values) {
+        Spec[] markers = planned.context().markers();
+        if (markers.length != values.length) {
+            throw invalid("the statement has %s bind markers, but %s values are given", markers.length, values.length);
+        }
+        byte[][] serialized = new byte[values.length][];
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            try {
+                serialized[i] = value == null
+                        ? null
+                        : value == Cql.UNSET ? Value.UNSET : JavaValues.write(markers[i].type(), value);
+            } catch (InvalidQueryException e) {
+                throw new InvalidQueryException(
+                        "the value for " + markers[i].name() + " is refused: " + e.getMessage());
+            }
+        }
+        return new Call(serialized, pageSize, pagingState, timestampMicros, session.address());
+    }
+}

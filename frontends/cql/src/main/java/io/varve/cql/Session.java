@@ -1,0 +1,57 @@
+package io.varve.cql;
+
+import static io.varve.cql.internal.Refusals.require;
+
+import io.varve.cql.internal.Planner;
+import io.varve.cql.internal.plan.Database;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements, and remembers the keyspace that USE chose. Thread-safe. A statement that is refused throws a
+ * {@link CqlException} and changes nothing; a store that fails throws the engine's exceptions.
+ */
+public final class Session {
+    private final Database database;
+    private final InetSocketAddress address;
+    private volatile @Nullable String keyspace;
+
+    Session(Database database, InetSocketAddress address) {
+        this.database = database;
+        this.address = address;
+    }
+
+    /** Short for {@code prepare(statement).bind(values).execute()}. */
+    public Result execute(String statement, @Nullable Object... values) {
+        return prepare(statement).execute(values);
+    }
+
+    /** Parses and checks a statement, to run it many times. Names in it stay in the keyspace that is chosen now. */
+    public Prepared prepare(String statement) {
+        require(statement != null, "the statement is null");
+        return new Prepared(this, new Planner(database, keyspace, statement));
+    }
+
+    /** Writes, each with its own values, that run as one batch. Their own settings do not count. */
+    public Request batch(BatchType type, List<Request> writes) {
+        return Request.ofBatch(this, type, List.copyOf(writes));
+    }
+
+    public Optional<String> keyspace() {
+        return Optional.ofNullable(keyspace);
+    }
+
+    Database database() {
+        return database;
+    }
+
+    InetSocketAddress address() {
+        return address;
+    }
+
+    void use(String chosen) {
+        keyspace = chosen;
+    }
+}

@@ -1,0 +1,27 @@
+package io.varve.cql.internal;
+
+/** The largest things that CQL accepts, beside the engine's own limits. */
+public final class Limits {
+    public static final int STATEMENT_CHARS = 40 << 20;
+    public static final int STATEMENT_TOKENS = 1_000_000;
+    /** Of expressions, types and JSON. */
+    public static final int NESTING = 64;
+    /** The protocol counts them in 16 bits. */
+    public static final int MARKERS = 65_535;
+    /** Of the partitions, rows or slices that a statement names with IN. */
+    public static final int COMBINATIONS = 65_536;
+    /** That one query with IN and ORDER BY holds open together. */
+    public static final int MERGED_PARTITIONS = 1024;
+    /** The characters of a numeric literal, and the bytes of a varint or decimal. Longer ones take quadratic time. */
+    public static final int NUMBER_SIZE = 4096;
+    /** A type with all its parts and theirs. */
+    public static final int TYPE_PARTS = 4096;
+    /** That a table has ever had, since dropped ones keep their ids. */
+    public static final int COLUMNS = 4096;
+    /** A partition key, or all the clustering values of a row. */
+    public static final int KEY_BYTES = 65_535;
+
+    public static final int TTL_SECONDS = 630_720_000;
+
+    private Limits() {}
+}

@@ -1,0 +1,229 @@
+package io.varve.cql.internal.expr;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+
+import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.schema.Types;
+import io.varve.cql.internal.syntax.Expr;
+import io.varve.cql.internal.syntax.Expr.Shape;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Items;
+import io.varve.cql.internal.type.Literals;
+import io.varve.cql.internal.type.Validation;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the expressions of a statement on one table their types, and turns them into {@link Value}s. */
+public final class Compiler {
+    private final Types types;
+    private final Table table;
+    private final Spec[] markers;
+    private final Functions functions;
+    private final Selectors selectors;
+
+    /** It fills in the name and type of each bind marker that it compiles. */
+    public Compiler(Types types, Table table, ToLongFunction<byte[]> tokens, Spec[] markers) {
+        this.types = types;
+        this.table = table;
+        this.markers = markers;
+        functions = new Functions(this, table, tokens);
+        selectors = new Selectors(this, table);
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** A value for a receiver, whose name errors show and a marker takes. */
+    public Value term(Expr expr, CqlType type, String receiver) {
+        Typed typed = compile(expr, type, receiver);
+        require(type.accepts(typed.type()), "%s is a %s, but %s needs a %s", expr, typed.type(), receiver, type);
+        if (type.kind() == typed.type().kind() || type.kind() == Kind.BLOB) {
+            return typed.value();
+        }
+        return scope -> {
+            byte[] value = typed.value().get(scope);
+            return value == null || value == Value.UNSET ? value : Validation.check(type, value);
+        };
+    }
+
+    /** The choices after IN, of which only written ones may be null. */
+    public Function<Scope, List<byte @Nullable []>> choices(Expr expr, CqlType type, String receiver) {
+        if (expr instanceof Expr.Group written) {
+            List<Value> values = written.items().stream()
+                    .map(item -> term(item, type, receiver))
+                    .toList();
+            return scope -> evaluate(values, scope, receiver);
+        }
+        CqlType list = CqlType.of(Kind.LIST, type.frozen());
+        Value value = term(expr, list, "in(" + receiver + ")");
+        return scope -> Items.split(list, value.getGiven(scope, "the list after IN"));
+    }
+
+    /** With the type that it has by itself. */
+    public Typed selector(Expr expr) {
+        return compile(expr, null, "[selection]");
+    }
+
+    /** Those that the selectors so far have called. */
+    public List<Aggregate> aggregates() {
+        return selectors.aggregates();
+    }
+
+    /** Those that the selectors so far have read. */
+    public Set<Column> selectedColumns() {
+        return selectors.columns();
+    }
+
+    /** A literal or a marker takes the wanted type. Anything else has its own, which the caller checks. */
+    Typed compile(Expr expr, @Nullable CqlType wanted, String receiver) {
+        if (expr instanceof Expr.Constant constant) {
+            return constant(constant, wanted != null ? wanted : naturalType(constant), receiver);
+        } else if (expr instanceof Expr.Group group) {
+            return group(group, wanted, receiver);
+        } else if (expr instanceof Expr.Hint hint) {
+            CqlType type = types.resolve(hint.type());
+            return new Typed(type, term(hint.value(), type, receiver));
+        } else if (expr instanceof Expr.Cast cast) {
+            return Arithmetic.cast(selector(cast.value()), types.resolve(cast.type()));
+        } else if (expr instanceof Expr.Operation operation) {
+            return operation(operation, wanted, receiver);
+        } else if (expr instanceof Expr.Call call && !Selectors.isOwn(call)) {
+            return functions.call(call, wanted);
+        } else if (!takesWantedType(expr)) {
+            return selectors.compile(expr);
+        }
+        if (wanted == null) {
+            throw invalid("the type of %s is not known here; say it in parentheses, as in (int)%1$s", expr);
+        } else if (expr instanceof Expr.Marker marker) {
+            markers[marker.index()] = Spec.of(table, Objects.requireNonNullElse(marker.name(), receiver), wanted);
+            return new Typed(wanted, scope -> scope.bound(marker.index()));
+        }
+        return expr instanceof Expr.Fields fields ? fields(fields, wanted, receiver) : new Typed(wanted, scope -> null);
+    }
+
+    static boolean takesWantedType(Expr expr) {
+        return expr instanceof Expr.Constant
+                || expr instanceof Expr.Marker
+                || expr instanceof Expr.Null
+                || expr instanceof Expr.Fields;
+    }
+
+    static List<byte @Nullable []> evaluate(List<Value> values, Scope scope, Object receiver) {
+        List<byte @Nullable []> results = new ArrayList<>(values.size());
+        for (Value value : values) {
+            results.add(value.getSet(scope, receiver));
+        }
+        return results;
+    }
+
+    private static Typed constant(Expr.Constant constant, CqlType type, String receiver) {
+        require(
+                Literals.fits(constant.kind(), type),
+                "%s is not a value of the type %s, which %s has",
+                constant,
+                type,
+                receiver);
+        byte[] value = Literals.parse(type, constant.text());
+        return new Typed(type, scope -> value);
+    }
+
+    private static CqlType naturalType(Expr.Constant constant) {
+        return CqlType.of(
+                switch (constant.kind()) {
+                    case STRING -> Kind.TEXT;
+                    case INTEGER -> {
+                        int bits = new BigInteger(Literals.parse(CqlType.of(Kind.VARINT), constant.text())).bitLength();
+                        yield bits < Integer.SIZE ? Kind.INT : bits < Long.SIZE ? Kind.BIGINT : Kind.VARINT;
+                    }
+                    case FLOAT -> Kind.DOUBLE;
+                    case HEX -> Kind.BLOB;
+                    default -> Kind.valueOf(constant.kind().name());
+                });
+    }
+
+    private Typed group(Expr.Group group, @Nullable CqlType wanted, String receiver) {
+        List<Expr> items = group.items();
+        if (group.shape() == Shape.TUPLE && items.size() == 1 && (wanted == null || wanted.kind() != Kind.TUPLE)) {
+            return compile(items.get(0), wanted, receiver);
+        }
+        Kind kind = Kind.valueOf(group.shape().name());
+        List<Value> values = new ArrayList<>();
+        CqlType type = wanted != null ? wanted : inferType(group, kind, values);
+        boolean emptyBraces = kind == Kind.SET && items.isEmpty() && type.kind() == Kind.MAP;
+        require(
+                type.kind() == kind || emptyBraces,
+                "%s is not a value of the type %s, which %s has",
+                group,
+                type,
+                receiver);
+        require(
+                type.isCollection() || items.size() <= type.parts().size(),
+                "%s has too many fields for the type %s",
+                group,
+                type);
+        for (int i = values.size(); i < items.size(); i++) {
+            String part = kind == Kind.TUPLE
+                    ? receiver + "[" + i + "]"
+                    : (kind == Kind.MAP && i % 2 == 0 ? "key(" : "value(") + receiver + ")";
+            values.add(term(items.get(i), type.itemType(i), part));
+        }
+        return new Typed(type, scope -> Items.collect(type, evaluate(values, scope, "a part of " + receiver)));
+    }
+
+    /** From the first items, whose values it adds to the list. */
+    private CqlType inferType(Expr.Group group, Kind kind, List<Value> values) {
+        int count = kind == Kind.TUPLE ? group.items().size() : kind == Kind.MAP ? 2 : 1;
+        require(!group.items().isEmpty(), "the type of %s is not known here; say it in parentheses before it", group);
+        List<CqlType> parts = new ArrayList<>();
+        for (Expr item : group.items().subList(0, count)) {
+            Typed typed = selector(item);
+            parts.add(typed.type().frozen());
+            values.add(typed.value());
+        }
+        return CqlType.of(kind, parts);
+    }
+
+    private Typed fields(Expr.Fields given, CqlType type, String receiver) {
+        require(type.kind() == Kind.UDT, "%s is not a value of the type %s, which %s has", given, type, receiver);
+        List<Value> values = new ArrayList<>(Collections.nCopies(type.parts().size(), scope -> null));
+        given.values().forEach((field, expr) -> {
+            int index = type.fieldIndex(field);
+            values.set(index, term(expr, type.parts().get(index), receiver + "." + field));
+        });
+        return new Typed(type, scope -> Items.join(type, evaluate(values, scope, "a field of " + receiver)));
+    }
+
+    /** An operand without a type of its own takes the wanted one if it can, and a marker that of the other operand. */
+    private Typed operation(Expr.Operation operation, @Nullable CqlType wanted, String receiver) {
+        List<Expr> operands = operation.operands();
+        Typed[] typed = new Typed[operands.size()];
+        int first = operands.get(0) instanceof Expr.Marker ? typed.length - 1 : 0;
+        typed[first] = operand(operands.get(first), wanted, receiver);
+        if (typed.length == 1) {
+            return Arithmetic.negate(typed[0]);
+        }
+        CqlType known = typed[first].type();
+        boolean isTime = known.kind() == Kind.TIMESTAMP || known.kind() == Kind.DATE;
+        Expr second = operands.get(1 - first);
+        typed[1 - first] =
+                operand(second, isTime ? CqlType.DURATION : second instanceof Expr.Marker ? known : wanted, receiver);
+        return Arithmetic.apply(operation.operator().charAt(0), typed[0], typed[1]);
+    }
+
+    private Typed operand(Expr expr, @Nullable CqlType wanted, String receiver) {
+        boolean misfit =
+                wanted != null && expr instanceof Expr.Constant constant && !Literals.fits(constant.kind(), wanted);
+        return compile(expr, misfit ? null : wanted, receiver);
+    }
+}

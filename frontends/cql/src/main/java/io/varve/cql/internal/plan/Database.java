@@ -1,0 +1,17 @@
+package io.varve.cql.internal.plan;
+
+import io.varve.Varve;
+import io.varve.cql.internal.schema.Catalog;
+import io.varve.cql.internal.storage.Locks;
+
+/** What all plans on one store share. */
+public record Database(Varve db, Catalog catalog, Locks locks) {
+    public static Database of(Varve db) {
+        return new Database(db, new Catalog(db), new Locks());
+    }
+
+    /** Changes the schema between two writes. */
+    public void change(Runnable change) {
+        locks.withAll(() -> catalog.change(change));
+    }
+}

@@ -1,0 +1,29 @@
+package io.varve.cql.internal.plan;
+
+import io.varve.cql.SchemaChange;
+import io.varve.cql.internal.expr.Spec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of a plan gives: a page of rows, a change of schema, a keyspace to use, or nothing.
+ *
+ * @param rows of serialized values
+ */
+@SuppressWarnings("ArrayRecordComponent") // Outcomes are never compared.
+public record Outcome(
+        List<Spec> columns,
+        List<byte[][]> rows,
+        byte @Nullable [] pagingState,
+        @Nullable SchemaChange change,
+        @Nullable String keyspace) {
+    public static final Outcome DONE = of(List.of(), List.of(), null);
+
+    public static Outcome of(List<Spec> columns, List<byte[][]> rows, byte @Nullable [] pagingState) {
+        return new Outcome(columns, rows, pagingState, null, null);
+    }
+
+    public static Outcome of(SchemaChange change) {
+        return new Outcome(List.of(), List.of(), null, change, null);
+    }
+}

@@ -1,0 +1,22 @@
+package io.varve.cql.internal.plan;
+
+import io.varve.cql.internal.expr.Spec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that has been checked against one schema, and can run any number of times on any thread. */
+public interface Plan {
+    /** Those of its result, if they are known before it runs. */
+    default List<Spec> columns() {
+        return List.of();
+    }
+
+    /** The markers that give the partition key, if each of its columns has one. */
+    default List<Integer> keyMarkers() {
+        return List.of();
+    }
+
+    /** Null if the schema has changed since it was made, and it has done nothing. */
+    @Nullable
+    Outcome run(Call call);
+}

@@ -1,0 +1,137 @@
+package io.varve.cql.internal.read;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static java.util.Objects.requireNonNull;
+
+import io.varve.cql.internal.expr.Spec;
+import io.varve.cql.internal.plan.Call;
+import io.varve.cql.internal.plan.Context;
+import io.varve.cql.internal.plan.Outcome;
+import io.varve.cql.internal.plan.Plan;
+import io.varve.cql.internal.schema.Index;
+import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.SchemaText;
+import io.varve.cql.internal.schema.SystemSchema;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.schema.View;
+import io.varve.cql.internal.syntax.Names;
+import io.varve.cql.internal.syntax.QualifiedName;
+import io.varve.cql.internal.syntax.Statement.Describe;
+import io.varve.cql.internal.syntax.Statement.Subject;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** DESCRIBE, with the columns that Cassandra gives. Its statements, run in order, make the schema again. */
+public record DescribePlan(Context context, Describe describe) implements Plan {
+    record Item(String keyspace, String type, String name, String statement) {}
+
+    private static final Set<Subject> LISTS =
+            Set.of(Subject.KEYSPACES, Subject.TABLES, Subject.TYPES, Subject.FUNCTIONS);
+
+    @Override
+    public List<Spec> columns() {
+        List<String> names = describe.subject() == Subject.CLUSTER
+                ? List.of("cluster", "partitioner", "snitch")
+                : List.of("keyspace_name", "type", "name", "create_statement")
+                        .subList(0, LISTS.contains(describe.subject()) ? 3 : 4);
+        return names.stream()
+                .map(name -> new Spec("system", "describe", name, CqlType.TEXT))
+                .toList();
+    }
+
+    @Override
+    public @Nullable Outcome run(Call call) {
+        context.database().catalog().refresh();
+        if (!context.isCurrent()) {
+            return null;
+        }
+        List<Spec> columns = columns();
+        return Outcome.of(
+                columns,
+                items().map(item -> Stream.of(item.keyspace, item.type, Names.quote(item.name), item.statement)
+                                .limit(columns.size())
+                                .map(Bytes::of)
+                                .toArray(byte[][]::new))
+                        .toList(),
+                null);
+    }
+
+    static Stream<Item> all(KeyspaceSchema keyspace) {
+        return Stream.of(
+                        Stream.of(keyspace(keyspace)),
+                        types(keyspace),
+                        keyspace.tables().values().stream().flatMap(table -> withDerived(keyspace, table)))
+                .flatMap(items -> items);
+    }
+
+    private Stream<Item> items() {
+        QualifiedName name = describe.name();
+        Stream<KeyspaceSchema> keyspaces = context.schema().keyspaces().values().stream();
+        Stream<KeyspaceSchema> inUse = keyspaces.filter(each -> context.keyspace() == null
+                || !LISTS.contains(describe.subject())
+                || describe.subject() == Subject.KEYSPACES
+                || each.name().equals(context.keyspace()));
+        return switch (describe.subject()) {
+            case CLUSTER -> Stream.of(new Item(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "none", ""));
+            case SCHEMA ->
+                inUse.filter(each -> !SystemSchema.isSystem(each.name())).flatMap(DescribePlan::all);
+            case FULL_SCHEMA -> inUse.flatMap(DescribePlan::all);
+            case KEYSPACES -> inUse.map(DescribePlan::keyspace);
+            case TABLES -> inUse.flatMap(DescribePlan::all).filter(item -> item.type.equals("table"));
+            case TYPES -> inUse.flatMap(DescribePlan::types);
+            case FUNCTIONS -> Stream.empty();
+            case KEYSPACE ->
+                all(name == null ? context.currentKeyspace() : context.schema().keyspace(name.name()));
+            case ONLY_KEYSPACE ->
+                Stream.of(keyspace(
+                        name == null
+                                ? context.currentKeyspace()
+                                : context.schema().keyspace(name.name())));
+            case TABLE, TYPE, INDEX, VIEW, ANY -> named(requireNonNull(name));
+        };
+    }
+
+    private Stream<Item> named(QualifiedName name) {
+        Subject subject = describe.subject();
+        if (subject == Subject.ANY
+                && name.keyspace() == null
+                && context.schema().keyspaces().containsKey(name.name())) {
+            return all(context.schema().keyspace(name.name()));
+        }
+        KeyspaceSchema keyspace = context.keyspaceOf(name);
+        String word = subject.name().toLowerCase(Locale.ROOT);
+        Item item = all(keyspace)
+                .filter(each -> each.name.equals(name.name())
+                        && (subject == Subject.ANY
+                                ? !each.type.equals("type") && !each.type.equals("keyspace")
+                                : each.type.endsWith(word)))
+                .findFirst()
+                .orElseThrow(() -> invalid(
+                        "there is no %s %s", subject == Subject.ANY ? "keyspace, table, index or view" : word, name));
+        return item.type.equals("table") ? withDerived(keyspace, keyspace.table(item.name)) : Stream.of(item);
+    }
+
+    private static Item keyspace(KeyspaceSchema keyspace) {
+        return new Item(
+                keyspace.name(), "keyspace", keyspace.name(), SchemaText.keyspace(keyspace.name(), keyspace.options()));
+    }
+
+    private static Stream<Item> types(KeyspaceSchema keyspace) {
+        return SchemaText.inOrderOfCreation(keyspace.types().userTypes().values()).stream()
+                .map(type -> new Item(keyspace.name(), "type", type.name(), SchemaText.type(type)));
+    }
+
+    private static Stream<Item> withDerived(KeyspaceSchema keyspace, Table table) {
+        Stream<Item> derived = keyspace.derivedOf(table).stream()
+                .map(each -> each instanceof View view
+                        ? new Item(keyspace.name(), "materialized_view", view.name(), SchemaText.view(view))
+                        : new Item(keyspace.name(), "index", each.name(), SchemaText.index((Index) each)));
+        return Stream.concat(
+                Stream.of(new Item(keyspace.name(), "table", table.name(), SchemaText.table(table))), derived);
+    }
+}

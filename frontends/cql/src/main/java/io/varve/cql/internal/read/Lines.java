@@ -1,0 +1,22 @@
+package io.varve.cql.internal.read;
+
+import io.varve.cql.internal.storage.StoredRow;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a result, one at a time. */
+interface Lines extends AutoCloseable {
+    /**
+ * One row of a result.
+ *
+ * @param first the first stored row that it came from; null only for an aggregate of none
+     * @param inPartition its number among the lines of its partition, from 1
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
+    record Line(byte[][] values, @Nullable StoredRow first, long inPartition) {}
+
+    @Nullable
+    Line next();
+
+    @Override
+    void close();
+}

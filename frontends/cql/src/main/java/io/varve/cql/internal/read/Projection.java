@@ -1,0 +1,120 @@
+package io.varve.cql.internal.read;
+
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.stream.Collectors.joining;
+
+import io.varve.cql.internal.expr.Aggregate;
+import io.varve.cql.internal.expr.Compiler;
+import io.varve.cql.internal.expr.Scope;
+import io.varve.cql.internal.expr.Spec;
+import io.varve.cql.internal.expr.Typed;
+import io.varve.cql.internal.expr.Value;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.syntax.Expr;
+import io.varve.cql.internal.syntax.Statement.Select;
+import io.varve.cql.internal.syntax.Statement.Selector;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.JsonWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a result, and how each follows from a row or a group of rows. */
+final class Projection {
+    private final List<Spec> columns = new ArrayList<>();
+    private final Value[] values;
+    private final List<Aggregate> aggregates;
+    private final Set<Column> read;
+    private final @Nullable Spec json;
+
+    Projection(Select select, Compiler compiler) {
+        Table table = compiler.table();
+        List<Selector> selectors = !select.selectors().isEmpty()
+                ? select.selectors()
+                : table.columns().stream()
+                        .map(column -> new Selector(new Expr.ColumnName(column.name()), null))
+                        .toList();
+        values = new Value[selectors.size()];
+        for (Selector selector : selectors) {
+            require(
+                    !(selector.value() instanceof Expr.Constant),
+                    "the type of %s is not known here; say it in parentheses, as in (int)%1$s",
+                    selector.value());
+            Typed typed = compiler.selector(selector.value());
+            values[columns.size()] = typed.value();
+            columns.add(Spec.of(
+                    table,
+                    selector.alias() != null ? selector.alias() : title(withoutIdleCast(selector.value(), table)),
+                    typed.type()));
+        }
+        aggregates = List.copyOf(compiler.aggregates());
+        read = Set.copyOf(compiler.selectedColumns());
+        json = select.json() ? Spec.of(table, "[json]", CqlType.TEXT) : null;
+    }
+
+    List<Spec> columns() {
+        return json == null ? columns : List.of(json);
+    }
+
+    List<Aggregate> aggregates() {
+        return aggregates;
+    }
+
+    /** The table's columns that it reads. */
+    Set<Column> read() {
+        return read;
+    }
+
+    /** The result for the scope's row and aggregates. */
+    byte[][] apply(Scope scope) {
+        byte[][] row = new byte[values.length][];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = values[i].getSet(scope, "a selected value");
+        }
+        if (json == null) {
+            return row;
+        }
+        return new byte[][] {
+            Bytes.of(JsonWriter.object(
+                    columns.stream().map(Spec::name).toList(),
+                    columns.stream().map(Spec::type).toList(),
+                    Arrays.asList(row)))
+        };
+    }
+
+    private static Expr withoutIdleCast(Expr expr, Table table) {
+        return expr instanceof Expr.Cast cast
+                        && cast.value() instanceof Expr.ColumnName name
+                        && table.column(name.name())
+                                .type()
+                                .toString()
+                                .equals(cast.type().toString())
+                ? name
+                : expr;
+    }
+
+    /** The name that Cassandra gives a selector: names are bare, and a function has its keyspace. */
+    private static String title(Expr expr) {
+        if (expr instanceof Expr.ColumnName column) {
+            return column.name();
+        } else if (expr instanceof Expr.Call call) {
+            boolean isSyntax = Set.of("writetime", "maxwritetime", "ttl").contains(call.function());
+            return (isSyntax ? "" : "system.")
+                    + call.function()
+                    + call.arguments().stream().map(Projection::title).collect(joining(", ", "(", ")"));
+        } else if (expr instanceof Expr.FieldOf field) {
+            return title(field.owner()) + "." + field.field();
+        } else if (expr instanceof Expr.Cast cast) {
+            return "cast(" + title(cast.value()) + " as " + cast.type() + ")";
+        } else if (expr instanceof Expr.Operation operation
+                && operation.operands().size() == 2) {
+            return title(operation.operands().get(0)) + " " + operation.operator() + " "
+                    + title(operation.operands().get(1));
+        }
+        return expr.toString();
+    }
+}

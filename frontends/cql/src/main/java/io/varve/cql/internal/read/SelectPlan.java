@@ -1,0 +1,270 @@
+package io.varve.cql.internal.read;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Snapshot;
+import io.varve.cql.internal.Limits;
+import io.varve.cql.internal.expr.Compiler;
+import io.varve.cql.internal.expr.Scope;
+import io.varve.cql.internal.expr.Spec;
+import io.varve.cql.internal.expr.Value;
+import io.varve.cql.internal.plan.Call;
+import io.varve.cql.internal.plan.Context;
+import io.varve.cql.internal.plan.Outcome;
+import io.varve.cql.internal.plan.Plan;
+import io.varve.cql.internal.read.Lines.Line;
+import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.schema.View;
+import io.varve.cql.internal.storage.CellFormat;
+import io.varve.cql.internal.storage.ListedSource;
+import io.varve.cql.internal.storage.Range;
+import io.varve.cql.internal.storage.RowStream;
+import io.varve.cql.internal.storage.Slices;
+import io.varve.cql.internal.storage.Source;
+import io.varve.cql.internal.storage.Storage;
+import io.varve.cql.internal.storage.StoredRow;
+import io.varve.cql.internal.storage.TokenRange;
+import io.varve.cql.internal.syntax.Expr;
+import io.varve.cql.internal.syntax.Statement.Select;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.where.Access;
+import io.varve.cql.internal.where.Where;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT. Each page is one read at one moment: stored rows are filtered, grouped, merged if need be, and counted. */
+public final class SelectPlan implements Plan {
+    /** A page ends early when its values pass this size. */
+    private static final int PAGE_BYTES = 4 << 20;
+
+    private final Context context;
+    private final Select select;
+    private final Table table;
+    private final CellFormat format;
+    private final Projection projection;
+    private final Where where;
+    private final Access access;
+    private final BiFunction<Scope, Call, Source> sources;
+    private final boolean reversed;
+    private final int mergedColumns;
+    private final int groupSize;
+    private final boolean showsBareStatics;
+    private final Value perPartitionLimit;
+    private final Value limit;
+    private final int fingerprint;
+
+    public SelectPlan(Context context, Select select, String text) {
+        this.context = context;
+        this.select = select;
+        KeyspaceSchema keyspace = context.keyspaceOf(select.table());
+        table = keyspace.table(select.table().name());
+        View view = keyspace.views().get(table.name());
+        require(view == null || view.built(), "the view %s is still being built", table);
+        Storage storage = table.form() == Table.Form.SYSTEM ? null : new Storage(keyspace, table);
+        Compiler compiler =
+                context.compiler(keyspace, table, storage != null ? storage : new ListedSource(table, List.of()));
+        format = new CellFormat(table);
+        projection = new Projection(select, compiler);
+        where = Where.of(select.where(), compiler);
+        require(compiler.aggregates().size() == projection.aggregates().size(), "WHERE cannot hold an aggregate");
+        access = new Access(table, where, keyspace.indexesOf(table), select.allowFiltering());
+        if (storage == null) {
+            sources = (scope, call) ->
+                    new ListedSource(table, new SystemRows(context.database().catalog(), call.address()).of(table));
+        } else {
+            Function<Scope, Source> source = access.source(keyspace, storage);
+            sources = (scope, call) -> source.apply(scope);
+        }
+        var clauses = new Clauses(select, table, where, projection);
+        clauses.checkStatics();
+        reversed = clauses.isReversed(access);
+        groupSize = clauses.groupSize();
+        mergedColumns = groupSize == Grouping.ONE_GROUP ? 0 : clauses.mergedColumns();
+        showsBareStatics = where.onClustering().isEmpty()
+                && where.onOthers().stream().allMatch(each -> each.first().isStatic());
+        perPartitionLimit = limit(select.perPartitionLimit(), "[per_partition_limit]", compiler);
+        limit = limit(select.limit(), "[limit]", compiler);
+        fingerprint = 31 * text.hashCode() + table.keyspace().hashCode();
+    }
+
+    @Override
+    public List<Spec> columns() {
+        return projection.columns();
+    }
+
+    @Override
+    public List<Integer> keyMarkers() {
+        return Context.keyMarkers(table, select.where());
+    }
+
+    @Override
+    public Outcome run(Call call) {
+        Scope scope = context.scope(call.values());
+        Position after =
+                call.pagingState() == null ? null : Position.decode(call.pagingState(), fingerprint, table, format);
+        long remaining = Math.min(count(limit, scope, "LIMIT"), after == null ? Long.MAX_VALUE : after.remaining());
+        List<byte[][]> rows = new ArrayList<>();
+        try (var reading = new Reading(scope, sources.apply(scope, call), after)) {
+            Lines lines = reading.open();
+            long bytes = 0;
+            for (Line line = remaining > 0 ? lines.next() : null; line != null; line = lines.next()) {
+                rows.add(line.values());
+                bytes += size(line.values());
+                if (--remaining == 0 || groupSize == Grouping.ONE_GROUP) {
+                    break;
+                } else if (rows.size() == call.pageSize() || bytes >= PAGE_BYTES) {
+                    return Outcome.of(
+                            columns(), rows, positionAfter(line, remaining).encode(fingerprint));
+                }
+            }
+        }
+        return Outcome.of(columns(), rows, null);
+    }
+
+    private Position positionAfter(Line line, long remaining) {
+        StoredRow row = requireNonNull(line.first());
+        int shared = select.distinct()
+                ? 0
+                : groupSize == Grouping.NO_GROUPS ? table.clustering().size() : groupSize;
+        // A merge finds its place by the ordered columns, and reads each group from its start.
+        byte[] prefix = format.exactPrefix(row.clustering(), row.isStatic() ? 0 : Math.max(shared, mergedColumns));
+        return new Position(row.partition().key(), prefix, remaining, line.inPartition());
+    }
+
+    private static Value limit(@Nullable Expr expr, String name, Compiler compiler) {
+        return expr == null ? scope -> Value.UNSET : compiler.term(expr, CqlType.INT, name);
+    }
+
+    private static long count(Value limit, Scope scope, String clause) {
+        byte[] value = limit.get(scope);
+        if (value == Value.UNSET) {
+            return Long.MAX_VALUE;
+        } else if (value == null || Bytes.toLong(value) <= 0) {
+            throw invalid("%s must be above zero", clause);
+        }
+        return Bytes.toLong(value);
+    }
+
+    private static long size(byte[][] values) {
+        long bytes = 0;
+        for (byte[] value : values) {
+            bytes += Integer.BYTES + (value == null ? 0 : value.length);
+        }
+        return bytes;
+    }
+
+    /** The reads for one page, and what they hold open. */
+    private final class Reading implements AutoCloseable {
+        private final Scope scope;
+        private final Source source;
+        private final @Nullable Position after;
+        private final Slices slices;
+        private final Predicate<StoredRow> filter;
+        private final long partitionLimit;
+        private @Nullable Snapshot snapshot;
+        private @Nullable Lines lines;
+
+        Reading(Scope scope, Source source, @Nullable Position after) {
+            this.scope = scope;
+            this.source = source;
+            this.after = after;
+            slices = where.onClustering().isEmpty() && !reversed
+                    ? Slices.ALL
+                    : new Slices(where.ranges(scope, format), reversed);
+            filter = Where.filter(access.filters(), scope);
+            partitionLimit = count(perPartitionLimit, scope, "PER PARTITION LIMIT");
+        }
+
+        Lines open() {
+            TokenRange tokens = where.tokenRange(scope);
+            List<byte[]> keys = where.namesPartitions() ? where.keys(scope) : null;
+            if (keys != null && (tokens == null || !tokens.isAll())) {
+                keys.removeIf(key -> tokens == null || !tokens.contains(source.token(key)));
+            }
+            if (keys == null || keys.size() > 1 || access.usesIndex() || (reversed && table.hasStatics())) {
+                snapshot = scope.db().snapshot();
+            }
+            if (keys != null && mergedColumns > 0) {
+                return merge(keys);
+            }
+            lines = group(keys != null ? named(keys) : scan(tokens), after);
+            return lines;
+        }
+
+        @Override
+        public void close() {
+            if (lines != null) {
+                lines.close();
+            }
+            if (snapshot != null) {
+                snapshot.close();
+            }
+        }
+
+        private RowStream scan(@Nullable TokenRange tokens) {
+            if (tokens == null) {
+                return RowStream.of(List.of());
+            }
+            return after == null
+                    ? source.scan(tokens, null, slices, snapshot)
+                    : source.scanAfter(tokens, after.key(), after.prefix(), slices, snapshot);
+        }
+
+        private RowStream named(List<byte[]> keys) {
+            if (keys.size() == 1 && after == null) {
+                return source.partition(keys.get(0), slices, snapshot);
+            }
+            int start = resumedAt(keys);
+            return RowStream.concat(IntStream.range(start, keys.size())
+                    .<Supplier<RowStream>>mapToObj(i -> () -> source.partition(
+                            keys.get(i), i == start && after != null ? slices.after(after.prefix()) : slices, snapshot))
+                    .iterator());
+        }
+
+        /** To count a partition's lines or to form its groups, it must read from the partition's start. */
+        private Lines merge(List<byte[]> keys) {
+            require(
+                    keys.size() <= Limits.MERGED_PARTITIONS,
+                    "ORDER BY merges at most %s partitions, not %s",
+                    Limits.MERGED_PARTITIONS,
+                    keys.size());
+            var merge = new Merge(format, mergedColumns, reversed);
+            lines = merge;
+            boolean seeks = partitionLimit == Long.MAX_VALUE && groupSize == Grouping.NO_GROUPS && !table.hasStatics();
+            Slices rest =
+                    after != null && seeks ? slices.within(Range.beyond(merge.orderAt(after), true, reversed)) : slices;
+            int resumed = resumedAt(keys);
+            for (int i = 0; i < keys.size(); i++) {
+                merge.add(
+                        group(source.partition(keys.get(i), rest, snapshot), null), after, Integer.compare(i, resumed));
+            }
+            return merge;
+        }
+
+        private int resumedAt(List<byte[]> keys) {
+            return after == null
+                    ? 0
+                    : IntStream.range(0, keys.size())
+                            .filter(i -> Arrays.equals(keys.get(i), after.key()))
+                            .findFirst()
+                            .orElseThrow(() -> invalid("the paging state comes from a query of other partitions"));
+        }
+
+        private Lines group(RowStream stored, @Nullable Position resumed) {
+            var rows = new MatchingRows(
+                    stored, filter, showsBareStatics, select.distinct(), resumed == null ? null : resumed.key());
+            return new Grouping(rows, projection, scope, format, groupSize, partitionLimit, resumed);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.varve.cql.internal.schema;
+
+import static io.varve.cql.internal.Refusals.require;
+
+import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.syntax.Definition;
+import io.varve.cql.internal.syntax.Relation.Operator;
+import io.varve.cql.internal.type.CqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** A secondary index on one column. */
+public record Index(String name, Table base, Column column, Part part, boolean built) implements Derived {
+    /** What of the column's value is looked up. */
+    public enum Part {
+        WHOLE,
+        KEYS,
+        VALUES,
+        ENTRIES
+    }
+
+    /** An index without a name gets an empty one. */
+    public static Index define(Definition.CreateIndex statement, Table table, boolean built) {
+        require(table.form() != Table.Form.VIEW, "%s is a view, and cannot have an index", table);
+        require(!table.hasCounters(), "%s has counters, and cannot have an index", table);
+        require(statement.targets().size() == 1, "an index is on exactly one column");
+        String function = statement.targets().get(0).function();
+        Column column = table.column(statement.targets().get(0).column());
+        CqlType type = column.type();
+        require(!type.involves(Kind.DURATION), "%s holds durations, which cannot be indexed", column);
+        require(!table.partitionKey().equals(List.of(column)), "%s is the partition key, which needs no index", column);
+        require(
+                !table.isCompact() || (table.clustering().isEmpty() && !column.isKey()),
+                "with COMPACT STORAGE, only the regular columns of a table without clustering columns can be indexed");
+        require(
+                type.kind() != Kind.UDT || !type.multiCell(),
+                "%s has a user-defined type that is not frozen, and cannot be indexed",
+                column);
+        if (!type.multiCell()) {
+            require(
+                    function.equals(type.isCollection() ? "full" : ""),
+                    "%s is a %s, so its index is on (%s)",
+                    column,
+                    type,
+                    type.isCollection() ? "FULL(" + column + ")" : column);
+        } else {
+            require(!function.equals("full"), "FULL is for frozen collections, unlike %s", column);
+            require(
+                    type.kind() == Kind.MAP || function.isEmpty() || function.equals("values"),
+                    "KEYS and ENTRIES are for maps, unlike %s",
+                    column);
+        }
+        Part part = !type.multiCell()
+                ? Part.WHOLE
+                : function.isEmpty() ? Part.VALUES : Part.valueOf(function.toUpperCase(Locale.ROOT));
+        return new Index(Objects.toString(statement.name(), ""), table, column, part, built);
+    }
+
+    @Override
+    public String familyName() {
+        return "index:" + name;
+    }
+
+    public Index named(String newName) {
+        return new Index(newName, base, column, part, built);
+    }
+
+    /** Whether it finds the rows that pass a test of this column or, if {@code ofElement}, of one entry of it. */
+    public boolean answers(Column tested, Operator operator, boolean ofElement) {
+        return built
+                && column.equals(tested)
+                && switch (part) {
+                    case WHOLE -> operator == Operator.EQUAL && !ofElement;
+                    case KEYS -> operator == Operator.CONTAINS_KEY;
+                    case VALUES -> operator == Operator.CONTAINS;
+                    case ENTRIES -> operator == Operator.EQUAL && ofElement;
+                };
+    }
+
+    /** As it stands between the parentheses of CREATE INDEX. */
+    public String target() {
+        if (!column.type().isCollection()) {
+            return column.toString();
+        }
+        return (part == Part.WHOLE ? "full" : part.name().toLowerCase(Locale.ROOT)) + "(" + column + ")";
+    }
+}

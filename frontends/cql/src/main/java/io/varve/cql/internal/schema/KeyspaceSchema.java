@@ -1,0 +1,78 @@
+package io.varve.cql.internal.schema;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.Objects.requireNonNull;
+
+import io.varve.ColumnFamily;
+import io.varve.cql.internal.Refusals;
+import io.varve.cql.internal.syntax.QualifiedName;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a keyspace holds. Its maps are sorted by name, and never changed.
+ *
+ * @param families the engine's, by their own names
+ */
+public record KeyspaceSchema(
+        String name,
+        KeyspaceOptions options,
+        Types types,
+        Map<String, Table> tables,
+        Map<String, View> views,
+        Map<String, Index> indexes,
+        Map<String, ColumnFamily<?, ?, ?>> families) {
+    /** A table or a view. */
+    public @Nullable Table find(String table) {
+        View view = views.get(table);
+        return view != null ? view.table() : tables.get(table);
+    }
+
+    public Table table(String table) {
+        Table found = find(table);
+        if (found == null) {
+            require(!families.containsKey(table), "the family %s has types that CQL cannot show", table);
+            throw invalid(
+                    "there is no table %s%s",
+                    new QualifiedName(name, table),
+                    Refusals.suggestion(table, families.isEmpty() ? tables.keySet() : families.keySet()));
+        }
+        return found;
+    }
+
+    public ColumnFamily<?, ?, ?> family(String family) {
+        return requireNonNull(families.get(family));
+    }
+
+    public List<Index> indexesOf(Table table) {
+        return indexes.values().stream()
+                .filter(index -> index.base().name().equals(table.name()))
+                .toList();
+    }
+
+    public List<View> viewsOf(Table table) {
+        return views.values().stream()
+                .filter(view -> view.base().name().equals(table.name()))
+                .toList();
+    }
+
+    public List<Derived> derivedOf(Table table) {
+        return Stream.<Derived>concat(indexesOf(table).stream(), viewsOf(table).stream())
+                .toList();
+    }
+
+    /** The family of a table, and those of its indexes and views. */
+    public List<ColumnFamily<?, ?, ?>> familiesOf(Table table) {
+        return Stream.concat(Stream.of(table.name()), derivedOf(table).stream().map(Derived::familyName))
+                .<ColumnFamily<?, ?, ?>>map(this::family)
+                .toList();
+    }
+
+    public KeyspaceSchema writable() {
+        require(!SystemSchema.isSystem(name), "the keyspace %s describes the store, and cannot be changed", name);
+        return this;
+    }
+}

@@ -1,0 +1,42 @@
+package io.varve.cql.internal.schema;
+
+import static io.varve.cql.internal.Refusals.invalid;
+
+import io.varve.cql.internal.Refusals;
+import io.varve.cql.internal.syntax.Names;
+import io.varve.cql.internal.syntax.QualifiedName;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All keyspaces at one time, by name. A change makes a new one, so a plan is current while its schema is the same object. */
+public final class Schema {
+    private final Map<String, KeyspaceSchema> keyspaces;
+
+    Schema(Map<String, KeyspaceSchema> keyspaces) {
+        this.keyspaces = Collections.unmodifiableMap(new TreeMap<>(keyspaces));
+    }
+
+    public Map<String, KeyspaceSchema> keyspaces() {
+        return keyspaces;
+    }
+
+    public KeyspaceSchema keyspace(String name) {
+        KeyspaceSchema found = keyspaces.get(name);
+        if (found == null) {
+            throw invalid(
+                    "there is no keyspace %s%s", Names.quote(name), Refusals.suggestion(name, keyspaces.keySet()));
+        }
+        return found;
+    }
+
+    /** The keyspace that a name has, or else the current one. */
+    public static String keyspaceOf(QualifiedName name, @Nullable String current) {
+        String keyspace = name.keyspace() != null ? name.keyspace() : current;
+        if (keyspace == null) {
+            throw invalid("no keyspace is chosen for %s; run USE first, or write keyspace.%1$s", name);
+        }
+        return keyspace;
+    }
+}

@@ -1,0 +1,92 @@
+package io.varve.cql.internal.schema;
+
+import io.varve.cql.internal.syntax.Definition;
+import io.varve.cql.internal.syntax.Parser;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The tables in which drivers look up the node and the schema. */
+public final class SystemSchema {
+    private static final String OPTIONS = """
+            additional_write_policy text, allow_auto_snapshot boolean, bloom_filter_fp_chance double, \
+            caching frozen<map<text, text>>, cdc boolean, comment text, compaction frozen<map<text, text>>, \
+            compression frozen<map<text, text>>, crc_check_chance double, dclocal_read_repair_chance double, \
+            default_time_to_live int, extensions frozen<map<text, blob>>, gc_grace_seconds int, id uuid, \
+            incremental_backups boolean, max_index_interval int, memtable text, memtable_flush_period_in_ms int, \
+            min_index_interval int, read_repair text, read_repair_chance double, speculative_retry text,""";
+    private static final String NODE = """
+            data_center text, host_id uuid, rack text, release_version text, schema_version uuid, \
+            tokens frozen<set<text>>,""";
+    private static final String COLUMNS = """
+            columns (keyspace_name text, table_name text, column_name text, clustering_order text, \
+            column_name_bytes blob, kind text, position int, type text, \
+            PRIMARY KEY (keyspace_name, table_name, column_name))""";
+
+    private static final Map<String, String> TABLES = Map.of(
+            "system",
+            """
+            local (key text PRIMARY KEY, %1$s bootstrapped text, broadcast_address inet, broadcast_port int, \
+            cluster_name text, cql_version text, listen_address inet, listen_port int, native_protocol_version text, \
+            partitioner text, rpc_address inet, rpc_port int)
+            peers (peer inet PRIMARY KEY, %1$s preferred_ip inet, rpc_address inet)
+            peers_v2 (peer inet, peer_port int, %1$s native_address inet, native_port int, preferred_ip inet, \
+            preferred_port int, PRIMARY KEY (peer, peer_port))
+            """.formatted(NODE),
+            "system_schema",
+            """
+            keyspaces (keyspace_name text PRIMARY KEY, durable_writes boolean, replication frozen<map<text, text>>)
+            tables (keyspace_name text, table_name text, %1$s flags frozen<set<text>>, \
+            PRIMARY KEY (keyspace_name, table_name))
+            views (keyspace_name text, view_name text, %1$s base_table_id uuid, base_table_name text, \
+            include_all_columns boolean, where_clause text, PRIMARY KEY (keyspace_name, view_name))
+            %2$s
+            dropped_columns (keyspace_name text, table_name text, column_name text, dropped_time timestamp, kind text, \
+            type text, PRIMARY KEY (keyspace_name, table_name, column_name))
+            types (keyspace_name text, type_name text, field_names frozen<list<text>>, field_types frozen<list<text>>, \
+            PRIMARY KEY (keyspace_name, type_name))
+            indexes (keyspace_name text, table_name text, index_name text, kind text, options frozen<map<text, text>>, \
+            PRIMARY KEY (keyspace_name, table_name, index_name))
+            triggers (keyspace_name text, table_name text, trigger_name text, options frozen<map<text, text>>, \
+            PRIMARY KEY (keyspace_name, table_name, trigger_name))
+            functions (keyspace_name text, function_name text, argument_types frozen<list<text>>, \
+            argument_names frozen<list<text>>, body text, called_on_null_input boolean, language text, return_type text, \
+            PRIMARY KEY (keyspace_name, function_name, argument_types))
+            aggregates (keyspace_name text, aggregate_name text, argument_types frozen<list<text>>, final_func text, \
+            initcond text, return_type text, state_func text, state_type text, \
+            PRIMARY KEY (keyspace_name, aggregate_name, argument_types))
+            """.formatted(OPTIONS, COLUMNS),
+            "system_virtual_schema",
+            """
+            keyspaces (keyspace_name text PRIMARY KEY)
+            tables (keyspace_name text, table_name text, comment text, PRIMARY KEY (keyspace_name, table_name))
+            %s
+            """.formatted(COLUMNS));
+
+    private SystemSchema() {}
+
+    public static boolean isSystem(String keyspace) {
+        return TABLES.containsKey(keyspace);
+    }
+
+    static Map<String, KeyspaceSchema> keyspaces() {
+        Map<String, KeyspaceSchema> keyspaces = new HashMap<>();
+        TABLES.forEach((name, definitions) -> {
+            var types = new Types(name, Map.of());
+            Map<String, Table> tables = new TreeMap<>();
+            for (String line : definitions.lines().toList()) {
+                Table table = Tables.define(
+                        (Definition.CreateTable)
+                                Parser.parse("CREATE TABLE " + line).statement(),
+                        types,
+                        Map.of());
+                tables.put(
+                        table.name(),
+                        new Table(name, table.name(), Table.Form.SYSTEM, table.columns(), Map.of(), table.options()));
+            }
+            keyspaces.put(
+                    name, new KeyspaceSchema(name, KeyspaceOptions.LOCAL, types, tables, Map.of(), Map.of(), Map.of()));
+        });
+        return keyspaces;
+    }
+}

@@ -1,0 +1,138 @@
+package io.varve.cql.internal.schema;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.Objects.requireNonNull;
+
+import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.Limits;
+import io.varve.cql.internal.Refusals;
+import io.varve.cql.internal.syntax.Definition;
+import io.varve.cql.internal.syntax.QualifiedName;
+import io.varve.cql.internal.syntax.TypeName;
+import io.varve.cql.internal.type.CqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the types that statements name in one keyspace, and checks how they are put together. */
+public record Types(String keyspace, Map<String, CqlType> userTypes) {
+    /** What newcomers write for a native type. */
+    private static final Map<String, String> HABITS = Map.ofEntries(
+            Map.entry("string", "text"),
+            Map.entry("char", "text"),
+            Map.entry("integer", "int"),
+            Map.entry("long", "bigint"),
+            Map.entry("short", "smallint"),
+            Map.entry("byte", "tinyint"),
+            Map.entry("bool", "boolean"),
+            Map.entry("bytes", "blob"),
+            Map.entry("binary", "blob"),
+            Map.entry("datetime", "timestamp"),
+            Map.entry("number", "decimal"),
+            Map.entry("numeric", "decimal"),
+            Map.entry("real", "double"),
+            Map.entry("guid", "uuid"));
+
+    public CqlType resolve(TypeName name) {
+        return checkSize(resolve(name, false));
+    }
+
+    public CqlType define(Definition.CreateType statement) {
+        String name = statement.name().name();
+
+        return userType(
+                name,
+                statement.fields().stream().map(Definition.Declaration::name).toList(),
+                statement.fields().stream().map(field -> resolve(field.type())).toList());
+    }
+
+    public CqlType userType(String name, List<String> fieldNames, List<CqlType> fieldTypes) {
+        require(
+                Set.copyOf(fieldNames).size() == fieldNames.size(),
+                "the type %s would have two fields of one name",
+                name);
+        for (CqlType field : fieldTypes) {
+            require(field.kind() != Kind.COUNTER, "a user-defined type cannot hold a counter");
+            require(
+                    field.kind() != Kind.UDT || !field.multiCell(),
+                    "within another type, %s must be frozen<%1$s>",
+                    field);
+            require(!field.involves(part -> part.name().equals(name)), "the type %s cannot contain itself", name);
+        }
+        return checkSize(new CqlType(Kind.UDT, List.copyOf(fieldTypes), true, keyspace, name, List.copyOf(fieldNames)));
+    }
+
+    /** The type with a new definition in place of a user-defined one within it. */
+    public static CqlType replace(CqlType type, CqlType changed) {
+        if (type.name().equals(changed.name())) {
+            return changed.withMultiCell(type.multiCell());
+        }
+        List<CqlType> parts =
+                type.parts().stream().map(part -> replace(part, changed)).toList();
+        return checkSize(
+                new CqlType(type.kind(), parts, type.multiCell(), type.keyspace(), type.name(), type.fieldNames()));
+    }
+
+    private CqlType resolve(TypeName written, boolean frozen) {
+        String name = written.name().name();
+        if (written.parts().isEmpty()) {
+            return CqlType.isNative(written)
+                    ? requireNonNull(CqlType.NATIVES.get(name))
+                    : find(written.name()).withMultiCell(!frozen);
+        } else if (name.equals("frozen")) {
+            return resolve(written.parts().get(0), true);
+        }
+        Kind kind = Kind.valueOf(name.toUpperCase(Locale.ROOT));
+        boolean multiCell = !frozen && kind != Kind.TUPLE;
+        List<CqlType> parts =
+                written.parts().stream().map(part -> resolve(part, !multiCell)).toList();
+        for (CqlType part : parts) {
+            require(!part.multiCell(), "within a collection, %s must be frozen<%1$s>", part);
+            require(part.kind() != Kind.COUNTER, "a %s cannot hold a counter", name);
+        }
+        require(
+                (kind != Kind.SET && kind != Kind.MAP) || !parts.get(0).involves(Kind.DURATION),
+                "durations have no order, so they cannot be a set's elements or a map's keys");
+        return CqlType.of(kind, parts).withMultiCell(multiCell);
+    }
+
+    private CqlType find(QualifiedName name) {
+        require(
+                name.keyspace() == null || name.keyspace().equals(keyspace),
+                "the type %s can be used only in its own keyspace, not in %s",
+                name,
+                keyspace);
+        CqlType type = userTypes.get(name.name());
+        if (type == null) {
+            String habit = HABITS.get(name.name());
+            List<String> known = Stream.concat(CqlType.NATIVES.keySet().stream(), userTypes.keySet().stream())
+                    .toList();
+            throw invalid(
+                    "there is no type %s%s",
+                    name, habit != null ? "; did you mean " + habit + "?" : Refusals.suggestion(name.name(), known));
+        }
+        return type;
+    }
+
+    /** Types that hold each other could otherwise double in size with each statement. */
+    private static CqlType checkSize(CqlType type) {
+        count(type, 1, Limits.TYPE_PARTS);
+        return type;
+    }
+
+    private static int count(CqlType type, int depth, int allowed) {
+        require(
+                depth <= Limits.NESTING / 2 && allowed > 0,
+                "the type passes the limit of %s levels or %s parts",
+                Limits.NESTING / 2,
+                Limits.TYPE_PARTS);
+        int left = allowed - 1;
+        for (CqlType part : type.parts()) {
+            left = count(part, depth + 1, left);
+        }
+        return left;
+    }
+}

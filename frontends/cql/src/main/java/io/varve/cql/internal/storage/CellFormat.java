@@ -1,0 +1,186 @@
+package io.varve.cql.internal.storage;
+
+import io.varve.cql.DataType;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Slot;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.In;
+import io.varve.cql.internal.type.Out;
+import io.varve.cql.internal.type.Sortable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table's rows become the cells of its family.
+ *
+ * <pre>
+ * name   = prefix slot [path]
+ * prefix = 0x02                  for static cells
+ *        | 0x03 clustering...    for a row: each value sortable, and inverted if its column descends
+ * slot   = id + 2 in one byte, or 0xff and the id in two; id 0 is the marker that INSERT writes
+ * path   = sortable: a set's element, a map's key, a list's position or a field's number
+ * value  = [timestamp] serialized value, or, where the name holds a decimal:
+ *          [timestamp] sortable blob of the value, then each clustering value and the path, framed
+ * </pre>
+ *
+ * Only a view's values have a timestamp: that of the base's cell. The last form keeps the scale of 2.50, which its name
+ * loses, and still breaks ties by value. With COMPACT STORAGE these names are not stored, but translated; there, each
+ * clustering value after the first follows a byte that says whether the row has it.
+ */
+public final class CellFormat {
+    static final byte[] STATICS = {2};
+    static final byte[] ROWS = {3};
+
+    private static final int ABSENT = 2;
+    private static final int PRESENT = 3;
+    private static final int FIRST_SLOT = 2;
+    private static final int LONG_SLOT = 0xff;
+    private static final CqlType FIELD_NUMBER = CqlType.INT;
+
+    private final Table table;
+    private final List<Column> columns;
+    private final boolean rowsLoseSpelling;
+    /** By a column's position. */
+    private final boolean[] cellsLoseSpelling;
+
+    public CellFormat(Table table) {
+        this.table = table;
+        columns = table.clustering();
+        rowsLoseSpelling = columns.stream().anyMatch(column -> Sortable.losesSpelling(column.type()));
+        cellsLoseSpelling = new boolean[table.others().size()];
+        for (Column column : table.others()) {
+            cellsLoseSpelling[column.position()] = (rowsLoseSpelling && !column.isStatic())
+                    || (column.type().multiCell() && Sortable.losesSpelling(pathType(column.type())));
+        }
+    }
+
+    /** What the names of all rows with these first clustering values start with. */
+    public byte[] prefix(byte[][] clustering, int count) {
+        var out = new Out().put(ROWS);
+        for (int i = 0; i < count && clustering[i] != null; i++) {
+            if (i > 0 && table.isCompact()) {
+                out.put(PRESENT);
+            }
+            int start = out.length();
+            Sortable.write(columns.get(i).type(), clustering[i], out);
+            if (columns.get(i).descending()) {
+                out.invertFrom(start);
+            }
+        }
+        return out.toArray();
+    }
+
+    /** The prefix of one row, or of one group of rows. Only with COMPACT STORAGE may the last values be missing. */
+    public byte[] exactPrefix(byte[][] clustering, int count) {
+        byte[] prefix = prefix(clustering, Math.min(count, clustering.length));
+        boolean isShort = count > clustering.length || (count > 0 && clustering[count - 1] == null);
+        return isShort && table.isCompact() ? Bytes.concat(prefix, new byte[] {ABSENT}) : prefix;
+    }
+
+    public byte[] rowPrefix(byte[][] clustering) {
+        return exactPrefix(clustering, columns.size());
+    }
+
+    /** Reads the clustering values that a row's prefix or name has, and leaves {@code in} after them. */
+    public byte[][] readClustering(In in) {
+        byte[][] values = new byte[columns.size()][];
+        for (int i = 0; i < values.length && in.remaining() > 0; i++) {
+            if (i > 0 && table.isCompact() && in.get() == ABSENT) {
+                break;
+            }
+            Column column = columns.get(i);
+            if (column.descending()) {
+                in.invert();
+            }
+            values[i] = Sortable.read(column.type(), in);
+            if (column.descending()) {
+                in.invert();
+            }
+        }
+        return values;
+    }
+
+    /** The name of a cell or, without a path, also the prefix of a collection's cells. A null column is the marker. */
+    byte[] name(byte[] rowPrefix, @Nullable Column column, byte @Nullable [] path) {
+        int id = column == null ? Slot.MARKER.id() : column.slot().id();
+        var out = new Out().put(column != null && column.isStatic() ? STATICS : rowPrefix);
+        if (id + FIRST_SLOT < LONG_SLOT) {
+            out.put(id + FIRST_SLOT);
+        } else {
+            out.put(LONG_SLOT).putNumber(id, Short.BYTES);
+        }
+        if (column != null && path != null) {
+            Sortable.write(pathType(column.type()), path, out);
+        }
+        return out.toArray();
+    }
+
+    byte[] value(byte[][] clustering, @Nullable Column column, byte @Nullable [] path, byte[] value) {
+        if (!losesSpelling(column)) {
+            return value;
+        }
+        var out = new Out();
+        Sortable.write(CqlType.BLOB, value, out);
+        for (int i = 0; i < columns.size(); i++) {
+            out.putFramed(i < clustering.length ? clustering[i] : null);
+        }
+        return out.putFramed(path).toArray();
+    }
+
+    static int readSlot(In in) {
+        int first = in.get();
+        return first == LONG_SLOT ? (int) in.getNumber(Short.BYTES) : first - FIRST_SLOT;
+    }
+
+    /** Adds a stored cell to its row, unless its column has been dropped. {@code name} stands after the prefix. */
+    void readCell(StoredRow row, In name, byte[] stored, long storedMicros, long expiryMillis) {
+        int id = readSlot(name);
+        Column column = table.inSlot(id);
+        boolean inView = table.form() == Table.Form.VIEW;
+        long timestamp = inView ? Bytes.toLong(stored, 0, Long.BYTES) : storedMicros;
+        if (column == null ? id != Slot.MARKER.id() : timestamp <= column.slot().droppedMicros()) {
+            return;
+        }
+        byte[] value = inView ? Arrays.copyOfRange(stored, Long.BYTES, stored.length) : stored;
+        byte[] path = Bytes.EMPTY;
+        if (losesSpelling(column)) {
+            var in = new In(value, 0);
+            value = Sortable.read(CqlType.BLOB, in);
+            for (int i = 0; i < columns.size(); i++) {
+                byte[] spelling = in.getFramed();
+                if (!row.isStatic()) {
+                    row.clustering()[i] = spelling;
+                }
+            }
+            path = Objects.requireNonNullElse(in.getFramed(), path);
+        } else if (column != null && column.type().multiCell()) {
+            path = Sortable.read(pathType(column.type()), name);
+        }
+        row.add(column, new Cell(path, value, timestamp, expiryMillis));
+    }
+
+    public static byte[] fieldPath(int index) {
+        return Bytes.of(index, FIELD_NUMBER.width());
+    }
+
+    /** Elements sort by when they were added: later ones last or, if prepended, first. */
+    public static byte[] listPath(long micros, boolean prepended, int index) {
+        return Bytes.concat(Bytes.of(prepended ? -micros : micros), Bytes.of(index, Integer.BYTES));
+    }
+
+    private boolean losesSpelling(@Nullable Column column) {
+        return column == null ? rowsLoseSpelling : cellsLoseSpelling[column.position()];
+    }
+
+    private static CqlType pathType(CqlType type) {
+        return switch (type.kind()) {
+            case LIST -> CqlType.of(DataType.Kind.VARINT);
+            case UDT -> FIELD_NUMBER;
+            default -> type.keyType();
+        };
+    }
+}

@@ -1,0 +1,197 @@
+package io.varve.cql.internal.storage;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static java.util.Objects.requireNonNull;
+
+import io.varve.ColumnFamily;
+import io.varve.Cursor;
+import io.varve.Slice;
+import io.varve.Snapshot;
+import io.varve.cql.DataType;
+import io.varve.cql.internal.Limits;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Index;
+import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.In;
+import io.varve.cql.internal.type.Sortable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index's family. It has a row for each indexed value, with an empty cell for each row of the table that has it.
+ *
+ * <pre>
+ * row key = the value, sortable; for a map's entry, its key and then its value
+ * name    = token, partition key as a sortable blob, the row's prefix
+ * </pre>
+ *
+ * So its cells are in the order of the table's rows.
+ */
+public final class IndexStorage implements Derivation {
+    private final Index index;
+    private final Column column;
+    private final Storage base;
+    private final ColumnFamily<byte[], byte[], byte[]> family;
+
+    public IndexStorage(KeyspaceSchema keyspace, Index index, Storage base) {
+        this.index = index;
+        this.base = base;
+        column = index.column();
+        family = Derivation.familyOf(keyspace, index);
+    }
+
+    @Override
+    public ColumnFamily<byte[], byte[], byte[]> family() {
+        return family;
+    }
+
+    @Override
+    public void entries(StoredRow row, Consumer<Entry> out) {
+        if (column.role() != Column.Role.PARTITION_KEY && column.isStatic() != row.isStatic()) {
+            return;
+        }
+        byte[] name = Bytes.concat(startOf(row.partition().key()), row.prefix());
+        if (column.isKey()) {
+            out.accept(new Entry(term(null, requireNonNull(row.value(column))), name, Bytes.EMPTY, row.expiryMillis()));
+            return;
+        }
+        boolean ofPaths = index.part() == Index.Part.KEYS || column.type().kind() == DataType.Kind.SET;
+        for (Cell cell : row.cells(column)) {
+            byte[] term = term(
+                    index.part() == Index.Part.ENTRIES ? cell.path() : null,
+                    ofPaths && column.type().multiCell() ? cell.path() : cell.value());
+            out.accept(new Entry(term, name, Bytes.EMPTY, cell.expiryMillis()));
+        }
+    }
+
+    /** What is looked up for a value or, with a key, for a map's entry. */
+    public byte[] term(byte @Nullable [] key, byte[] value) {
+        CqlType type = column.type();
+        byte[] term = Sortable.of(
+                switch (index.part()) {
+                    case WHOLE -> type;
+                    case KEYS -> type.keyType();
+                    case VALUES, ENTRIES -> type.elementType();
+                },
+                value);
+        byte[] whole = key == null ? term : Bytes.concat(Sortable.of(type.keyType(), key), term);
+        if (whole.length > Limits.KEY_BYTES) {
+            throw invalid(
+                    "a value of %s takes %s bytes in the index %s, and the limit is %s",
+                    column, whole.length, index.name(), Limits.KEY_BYTES);
+        }
+        return whole;
+    }
+
+    /** The table, narrowed to the rows that have this term or, for a column that they share, to those partitions. */
+    public Source lookUp(byte[] term) {
+        return new Source() {
+            @Override
+            public RowStream partition(byte[] key, Slices slices, @Nullable Snapshot at) {
+                byte[] start = startOf(key);
+                List<Range> ranges = slices.ranges();
+                if (ranges.isEmpty()) {
+                    return RowStream.of(List.of());
+                }
+                Range span = column.isShared()
+                        ? Range.PARTITION
+                        : new Range(
+                                ranges.get(0).from(),
+                                true,
+                                ranges.get(ranges.size() - 1).to(),
+                                false);
+                return new Matches(
+                        term,
+                        Bytes.concat(start, span.from()),
+                        Bytes.concat(start, span.to()),
+                        slices,
+                        requireNonNull(at));
+            }
+
+            @Override
+            public RowStream scan(TokenRange tokens, byte @Nullable [] afterKey, Slices slices, @Nullable Snapshot at) {
+                byte[] from = afterKey == null ? tokenBytes(tokens.first()) : Bytes.successor(startOf(afterKey));
+                byte[] to = tokens.last() == Long.MAX_VALUE ? null : tokenBytes(tokens.last() + 1);
+                return new Matches(term, from, to, slices, requireNonNull(at));
+            }
+
+            @Override
+            public long token(byte[] key) {
+                return base.token(key);
+            }
+        };
+    }
+
+    private byte[] startOf(byte[] key) {
+        return Bytes.concat(tokenBytes(base.token(key)), Sortable.of(CqlType.BLOB, key));
+    }
+
+    private static byte[] tokenBytes(long token) {
+        return Bytes.of(token ^ Long.MIN_VALUE);
+    }
+
+    /** Reads from the table what each cell of the index points to. */
+    private final class Matches implements RowStream {
+        private final byte[] term;
+        private final byte @Nullable [] to;
+        private final Slices slices;
+        private final Snapshot at;
+        private Cursor<byte[], byte[], byte[]> names;
+        private RowStream rows = RowStream.of(List.of());
+        private byte[] key = Bytes.EMPTY;
+        private boolean partitionIsDone;
+
+        Matches(byte[] term, byte[] from, byte @Nullable [] to, Slices slices, Snapshot at) {
+            this.term = term;
+            this.to = to;
+            this.slices = slices;
+            this.at = at;
+            names = open(from);
+        }
+
+        @Override
+        public @Nullable StoredRow next() {
+            StoredRow row = rows.next();
+            while (row == null && names.next()) {
+                var name = new In(names.name(), Long.BYTES);
+                byte[] nextKey = Sortable.read(CqlType.BLOB, name);
+                if (partitionIsDone && Arrays.equals(key, nextKey)) {
+                    names.close();
+                    names = open(Bytes.successor(startOf(key)));
+                    continue;
+                }
+                key = nextKey;
+                partitionIsDone = column.isShared();
+                rows.close();
+                rows = base.partition(
+                        key, column.isShared() ? slices : slices.within(Range.under(name.get(name.remaining()))), at);
+                row = rows.next();
+            }
+            return row;
+        }
+
+        @Override
+        public void skipPartition() {
+            rows.skipPartition();
+            partitionIsDone = true;
+        }
+
+        @Override
+        public void close() {
+            rows.close();
+            names.close();
+        }
+
+        private Cursor<byte[], byte[], byte[]> open(byte[] from) {
+            Slice<byte[]> slice = to == null
+                    ? Slice.from(from)
+                    : Slice.from(Arrays.compareUnsigned(from, to) < 0 ? from : to)
+                            .andBefore(to);
+            return family.slice(term, slice).at(at).cursor();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.varve.cql.internal.storage;
+
+import io.varve.Batch;
+import io.varve.Slice;
+import io.varve.cql.DataType;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.In;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The changes that one batch makes to one partition. */
+public final class Mutation {
+    private record ListEdit(
+            Column column, BigInteger position, @Nullable Cell cell) {}
+
+    private final Storage storage;
+    private final List<Derivation> derivations;
+    private final byte[] key;
+    private final Object rowKey;
+    private final List<Consumer<Batch>> edits = new ArrayList<>();
+    /** The rows that may change, kept only for indexes and views. */
+    private final List<Range> touched = new ArrayList<>();
+    /** The sums so far of the counters that it adds to, by name. */
+    private @Nullable Map<byte[], long[]> counters;
+
+    public Mutation(Storage storage, List<Derivation> derivations, byte[] key) {
+        this.storage = storage;
+        this.derivations = derivations;
+        this.key = key;
+        rowKey = storage.mapping().toRowKey(key);
+    }
+
+    /** Starts on one row or, with no clustering values in a table that has some, on the static cells. */
+    public Row row(byte[][] clustering, long timestampMicros, int ttlSeconds) {
+        var row = new Row(clustering, timestampMicros, Duration.ofSeconds(ttlSeconds));
+        if (!derivations.isEmpty()
+                && (clustering.length > 0 || storage.table().clustering().isEmpty())) {
+            touched.add(Range.under(row.prefix));
+        }
+        return row;
+    }
+
+    public void deleteRows(Range range, long timestampMicros) {
+        touched.add(range.coversAllRows() ? Range.ROWS : range);
+        delete(range, timestampMicros);
+    }
+
+    void addTo(Batch batch) {
+        for (Consumer<Batch> edit : edits) {
+            edit.accept(batch);
+        }
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    List<Derivation> derivations() {
+        return derivations;
+    }
+
+    byte[] key() {
+        return key;
+    }
+
+    Slices touched() {
+        return new Slices(Range.normalize(touched), false);
+    }
+
+    private void delete(Range range, long timestamp) {
+        Slice<Object> slice = storage.mapping().toSlice(range);
+        edits.add(batch -> batch.timestampMicros(timestamp).deleteSlice(storage.family(), rowKey, slice));
+    }
+
+    /** Writes cells with one timestamp and TTL. A null column is the marker, and a null path the whole column. */
+    public final class Row {
+        private final byte[][] clustering;
+        private final byte[] prefix;
+        private final long timestamp;
+        private final Duration ttl;
+        private final List<ListEdit> listEdits = new ArrayList<>(0);
+
+        private Row(byte[][] clustering, long timestamp, Duration ttl) {
+            this.clustering = clustering;
+            this.timestamp = timestamp;
+            this.ttl = ttl;
+            prefix = storage.format().rowPrefix(clustering);
+        }
+
+        /** A null value deletes the cell. */
+        public void put(@Nullable Column column, byte @Nullable [] path, byte @Nullable [] value) {
+            byte[] cellName = storage.format().name(prefix, column, path);
+            Object name = storage.mapping().toName(cellName);
+            if (path != null && column != null && column.type().kind() == DataType.Kind.LIST) {
+                listEdits.add(new ListEdit(
+                        column,
+                        new BigInteger(path),
+                        value == null ? null : new Cell(path, value, timestamp, Cell.NEVER)));
+            }
+            if (value == null) {
+                edits.add(batch -> batch.timestampMicros(timestamp).delete(storage.family(), rowKey, name));
+            } else {
+                Object stored =
+                        storage.mapping().toValue(cellName, storage.format().value(clustering, column, path, value));
+                edits.add(
+                        batch -> batch.timestampMicros(timestamp).ttl(ttl).put(storage.family(), rowKey, name, stored));
+            }
+        }
+
+        /** Deletes a collection's cells or, to replace them, only those older than this write's. */
+        public void clear(Column column, boolean onlyOlder) {
+            if (!onlyOlder || timestamp - 1 > Long.MIN_VALUE) {
+                delete(Range.under(storage.format().name(prefix, column, null)), onlyOlder ? timestamp - 1 : timestamp);
+            }
+        }
+
+        /** The elements of a list. As in Cassandra, it has the changes of this statement, and not those of others in the batch. */
+        public List<Cell> elements(Column column) {
+            Map<BigInteger, Cell> elements = new TreeMap<>();
+            var slices = new Slices(column.isStatic() ? List.of() : List.of(Range.under(prefix)), false);
+            try (RowStream rows = storage.partition(key, slices, null)) {
+                for (StoredRow row = rows.next(); row != null; row = rows.next()) {
+                    if (row.isStatic() == column.isStatic()) {
+                        row.cells(column).forEach(cell -> elements.put(new BigInteger(cell.path()), cell));
+                    }
+                }
+            }
+            listEdits.stream()
+                    .filter(edit -> edit.column.equals(column))
+                    .forEach(edit -> elements.compute(edit.position, (position, old) -> edit.cell));
+            return List.copyOf(elements.values());
+        }
+
+        /** Adds to a counter, which wraps around. */
+        public void add(Column column, long delta) {
+            if (counters == null) {
+                counters = new TreeMap<>(Arrays::compareUnsigned);
+            }
+            counters.computeIfAbsent(storage.format().name(prefix, column, null), name -> startCounting(column, name))[
+                    0] += delta;
+        }
+
+        /** Java code may count in the same family without this module's locks, so the batch checks what was read. */
+        private long[] startCounting(Column column, byte[] cellName) {
+            Object name = storage.mapping().toName(cellName);
+            Optional<Object> seen = storage.family().get(rowKey, name);
+            var row = new StoredRow(
+                    new Partition(storage.table(), key),
+                    cellName,
+                    cellName.length,
+                    new byte[storage.table().clustering().size()][]);
+            seen.ifPresent(value -> storage.format()
+                    .readCell(
+                            row,
+                            new In(cellName, column.isStatic() ? 1 : prefix.length),
+                            storage.mapping().fromValue(cellName, value),
+                            timestamp,
+                            Cell.NEVER));
+            long[] sum = {Bytes.toLong(Objects.requireNonNullElse(row.value(column), Bytes.EMPTY))};
+            edits.add(batch -> {
+                seen.ifPresentOrElse(
+                        value -> batch.ifEqual(storage.family(), rowKey, name, value),
+                        () -> batch.ifAbsent(storage.family(), rowKey, name));
+                Object stored = storage.mapping()
+                        .toValue(cellName, storage.format().value(clustering, column, null, Bytes.of(sum[0])));
+                batch.timestampMicros(timestamp).ttl(Duration.ZERO).put(storage.family(), rowKey, name, stored);
+            });
+            return sum;
+        }
+    }
+}

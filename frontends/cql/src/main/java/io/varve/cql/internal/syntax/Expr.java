@@ -1,0 +1,137 @@
+package io.varve.cql.internal.syntax;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A term or a selector as it was written. {@code toString} gives it as CQL. */
+public sealed interface Expr {
+    Expr NULL = new Null();
+
+    record Constant(Token.Kind kind, String text) implements Expr {
+        @Override
+        public String toString() {
+            return kind == Token.Kind.STRING ? Names.string(text) : text;
+        }
+    }
+
+    record Null() implements Expr {
+        @Override
+        public String toString() {
+            return "NULL";
+        }
+    }
+
+    record Marker(int index, @Nullable String name) implements Expr {
+        @Override
+        public String toString() {
+            return "?";
+        }
+    }
+
+    enum Shape {
+        LIST,
+        /** Also the empty map, which is spelled the same. */
+        SET,
+        /** Its items are keys and values in turn. */
+        MAP,
+        /** Also one expression in parentheses. */
+        TUPLE
+    }
+
+    record Group(Shape shape, List<Expr> items) implements Expr {
+        @Override
+        public String toString() {
+            return switch (shape) {
+                case LIST -> "[" + Names.list(items) + "]";
+                case SET -> "{" + Names.list(items) + "}";
+                case TUPLE -> "(" + Names.list(items) + ")";
+                case MAP ->
+                    IntStream.range(0, items.size() / 2)
+                            .mapToObj(i -> items.get(2 * i) + ": " + items.get(2 * i + 1))
+                            .collect(joining(", ", "{", "}"));
+            };
+        }
+    }
+
+    /** A value of a user-defined type. */
+    record Fields(Map<String, Expr> values) implements Expr {
+        @Override
+        public String toString() {
+            return values.entrySet().stream()
+                    .map(field -> Names.quote(field.getKey()) + ": " + field.getValue())
+                    .collect(joining(", ", "{", "}"));
+        }
+    }
+
+    record Call(String function, List<Expr> arguments) implements Expr {
+        @Override
+        public String toString() {
+            return function + "(" + Names.list(arguments) + ")";
+        }
+    }
+
+    /** Arithmetic on two operands, or the negation of one. */
+    record Operation(String operator, List<Expr> operands) implements Expr {
+        @Override
+        public String toString() {
+            return (operands.size() == 1 ? operator : operands.get(0) + " " + operator + " ")
+                    + operands.get(operands.size() - 1);
+        }
+    }
+
+    record Hint(TypeName type, Expr value) implements Expr {
+        @Override
+        public String toString() {
+            return "(" + type + ")" + value;
+        }
+    }
+
+    record Cast(Expr value, TypeName type) implements Expr {
+        @Override
+        public String toString() {
+            return "cast(" + value + " as " + type + ")";
+        }
+    }
+
+    record ColumnName(String name) implements Expr {
+        @Override
+        public String toString() {
+            return Names.quote(name);
+        }
+    }
+
+    record FieldOf(Expr owner, String field) implements Expr {
+        @Override
+        public String toString() {
+            return owner + "." + Names.quote(field);
+        }
+    }
+
+    record ElementOf(Expr owner, Expr key) implements Expr {
+        @Override
+        public String toString() {
+            return owner + "[" + key + "]";
+        }
+    }
+
+    /** The elements of a set or map between two keys, both included. */
+    record SpanOf(
+            Expr owner, @Nullable Expr first, @Nullable Expr last) implements Expr {
+        @Override
+        public String toString() {
+            return owner + "[" + Objects.toString(first, "") + ".." + Objects.toString(last, "") + "]";
+        }
+    }
+
+    record CountRows() implements Expr {
+        @Override
+        public String toString() {
+            return "count";
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package io.varve.cql.internal.where;
+
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.stream.Collectors.joining;
+
+import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.expr.Compiler;
+import io.varve.cql.internal.expr.Scope;
+import io.varve.cql.internal.expr.Value;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Index;
+import io.varve.cql.internal.storage.StoredRow;
+import io.varve.cql.internal.syntax.Expr;
+import io.varve.cql.internal.syntax.Names;
+import io.varve.cql.internal.syntax.Relation;
+import io.varve.cql.internal.syntax.Relation.Operator;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Items;
+import io.varve.cql.internal.type.Sortable;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled relation of a WHERE clause.
+ *
+ * @param key if it tests one entry of a map
+ * @param operands one or, after IN, any number; each with a value for every column
+ */
+public record Restriction(
+        List<Column> columns,
+        Form form,
+        Operator operator,
+        @Nullable Value key,
+        Function<Scope, List<byte[][]>> operands) {
+    public enum Form {
+        COLUMN,
+        TUPLE,
+        TOKEN
+    }
+
+    public static Restriction equal(Column column, Value value) {
+        return new Restriction(
+                List.of(column),
+                Form.COLUMN,
+                Operator.EQUAL,
+                null,
+                scope -> List.<byte[][]>of(new byte[][] {value.getGiven(scope, column)}));
+    }
+
+    static Restriction of(Relation relation, Compiler compiler) {
+        Operator operator = relation.operator();
+        List<Column> columns =
+                relation.columnNames().stream().map(compiler.table()::column).toList();
+        require(
+                operator != Operator.NOT_EQUAL,
+                "!= selects nothing contiguous, so WHERE does not take it: %s",
+                relation);
+        require(operator != Operator.IS_NOT, "IS NOT NULL is only for the WHERE of a materialized view");
+        require(operator != Operator.LIKE, "Varve does not support LIKE, which needs a storage-attached index");
+        if (operator == Operator.IN
+                && relation.operand() instanceof Expr.Group choices
+                && choices.items().size() == 1) {
+            return of(
+                    new Relation(
+                            relation.subject(), Operator.EQUAL, choices.items().get(0)),
+                    compiler);
+        } else if (relation.subject() instanceof Expr.Call) {
+            require(
+                    columns.equals(compiler.table().partitionKey()),
+                    "token takes the partition key, in its order: token(%s)",
+                    Names.list(compiler.table().partitionKey()));
+            return new Restriction(
+                    columns,
+                    Form.TOKEN,
+                    operator,
+                    null,
+                    single(relation, CqlType.BIGINT, "partition key token", compiler));
+        }
+        return relation.subject() instanceof Expr.Group
+                ? ofTuple(relation, columns, compiler)
+                : ofColumn(relation, columns.get(0), compiler);
+    }
+
+    public Column first() {
+        return columns.get(0);
+    }
+
+    /** Whether it names its columns' values. */
+    public boolean isExact() {
+        return key == null && (operator == Operator.EQUAL || operator == Operator.IN);
+    }
+
+    public boolean isAnsweredBy(Index index) {
+        return form != Form.TOKEN && columns.size() == 1 && index.answers(first(), operator, key != null);
+    }
+
+    /** As a test of rows, with the values of this run. */
+    public Predicate<StoredRow> bind(Scope scope) {
+        List<byte[][]> choices = operands.apply(scope);
+        byte[] wantedKey = key == null ? null : key.getGiven(scope, "a map's key");
+        return row -> {
+            for (byte[][] operand : choices) {
+                if (holds(row, wantedKey, operand)) {
+                    return true;
+                }
+            }
+            return false;
+        };
+    }
+
+    private boolean holds(StoredRow row, byte @Nullable [] wantedKey, byte[][] operand) {
+        int order = 0;
+        for (int i = 0; i < operand.length && order == 0; i++) {
+            CqlType type = columns.get(i).type();
+            byte[] value = row.value(columns.get(i));
+            if (value != null && wantedKey != null) {
+                value = Items.find(type, value, wantedKey);
+                type = type.elementType();
+            }
+            if (value == null) {
+                return false;
+            } else if (operator.isContains()) {
+                return Items.contains(type, value, operand[i], operator == Operator.CONTAINS_KEY);
+            }
+            order = Sortable.compare(type, value, operand[i]);
+        }
+        return operator.holds(order);
+    }
+
+    private static Restriction ofColumn(Relation relation, Column column, Compiler compiler) {
+        Operator operator = relation.operator();
+        CqlType type = column.type();
+        String receiver = column.name();
+        Value key = null;
+        if (relation.subject() instanceof Expr.ElementOf element) {
+            require(
+                    type.kind() == Kind.MAP && type.multiCell(),
+                    "only the entries of a map that is not frozen can be restricted, unlike those of %s",
+                    column);
+            require(operator == Operator.EQUAL, "an entry of a map can be restricted only by =");
+            key = compiler.term(element.key(), type.keyType(), "key(" + receiver + ")");
+        } else if (!operator.isContains()) {
+            require(
+                    !type.multiCell(),
+                    "%s is not frozen, so it cannot be compared as a whole%s",
+                    column,
+                    type.isCollection() ? "; use CONTAINS" : "");
+            require(
+                    !operator.isBound() || !type.involves(Kind.DURATION),
+                    "durations have no order, so %s cannot be restricted by %s",
+                    column,
+                    operator);
+        }
+        if (key != null || operator.isContains()) {
+            type = containedType(column, operator);
+            receiver = (operator == Operator.CONTAINS_KEY ? "key(" : "value(") + receiver + ")";
+        }
+        return new Restriction(List.of(column), Form.COLUMN, operator, key, single(relation, type, receiver, compiler));
+    }
+
+    public static CqlType containedType(Column column, Operator operator) {
+        CqlType type = column.type();
+        require(
+                operator == Operator.CONTAINS_KEY ? type.kind() == Kind.MAP : type.isCollection(),
+                "%s does not apply to %s, which is a %s",
+                operator,
+                column,
+                type);
+        return operator == Operator.CONTAINS_KEY ? type.keyType() : type.elementType();
+    }
+
+    private static Restriction ofTuple(Relation relation, List<Column> columns, Compiler compiler) {
+        for (int i = 0; i < columns.size(); i++) {
+            require(
+                    columns.get(i).role() == Column.Role.CLUSTERING
+                            && columns.get(i).position() == columns.get(0).position() + i,
+                    "%s must be clustering columns that follow each other, in the order (%s)",
+                    relation.subject(),
+                    Names.list(compiler.table().clustering()));
+        }
+        CqlType type = CqlType.of(Kind.TUPLE, columns.stream().map(Column::type).toList());
+        Function<Scope, List<byte[][]>> tuples =
+                single(relation, type, columns.stream().map(Column::name).collect(joining(",", "(", ")")), compiler);
+        return new Restriction(
+                columns,
+                Form.TUPLE,
+                relation.operator(),
+                null,
+                scope -> tuples.apply(scope).stream()
+                        .map(tuple -> {
+                            List<byte @Nullable []> values = Items.split(type, tuple[0]);
+                            require(
+                                    !values.contains(null),
+                                    "%s needs a value for each column, and none may be null",
+                                    relation.subject());
+                            return values.toArray(byte[][]::new);
+                        })
+                        .toList());
+    }
+
+    private static Function<Scope, List<byte[][]>> single(
+            Relation relation, CqlType type, String receiver, Compiler compiler) {
+        if (relation.operator() != Operator.IN) {
+            Value value = compiler.term(relation.operand(), type, receiver);
+            return scope -> List.<byte[][]>of(new byte[][] {value.getGiven(scope, receiver)});
+        }
+        return compiler.choices(relation.operand(), type, receiver).andThen(choices -> {
+            require(!choices.contains(null), "%s cannot be null", receiver);
+            return choices.stream().map(choice -> new byte[][] {choice}).toList();
+        });
+    }
+}

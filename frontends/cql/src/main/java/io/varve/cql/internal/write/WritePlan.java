@@ -1,0 +1,110 @@
+package io.varve.cql.internal.write;
+
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+
+import io.varve.cql.BatchType;
+import io.varve.cql.internal.expr.Compiler;
+import io.varve.cql.internal.expr.Value;
+import io.varve.cql.internal.plan.Call;
+import io.varve.cql.internal.plan.Context;
+import io.varve.cql.internal.plan.Database;
+import io.varve.cql.internal.plan.Outcome;
+import io.varve.cql.internal.plan.Plan;
+import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.Schema;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.syntax.Expr;
+import io.varve.cql.internal.syntax.Statement;
+import io.varve.cql.internal.type.CqlType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One write, or a batch of them, which becomes one batch of the engine's. */
+public final class WritePlan implements Plan {
+    private final Context context;
+    private final List<Write> writes;
+    private final boolean isBatch;
+    private final Value timestamp;
+
+    public WritePlan(Context context, Statement.Write statement) {
+        this.context = context;
+        writes = List.of(new Write(context, statement));
+        isBatch = false;
+        timestamp = scope -> Value.UNSET;
+    }
+
+    public WritePlan(Context context, Statement.Writes batch) {
+        this.context = context;
+        writes = batch.writes().stream()
+                .map(statement -> new Write(context, statement))
+                .toList();
+        isBatch = true;
+        Expr given = batch.using().timestamp();
+        require(batch.using().ttl() == null, "a batch takes no TTL; give one to each of its writes");
+        require(
+                given == null
+                        || writes.stream()
+                                .noneMatch(write -> write.hasOwnTimestamp()
+                                        || write.guard().isGiven()
+                                        || write.storage().table().hasCounters()),
+                "a batch with a TIMESTAMP cannot hold a write with one of its own, with IF, or to counters");
+        check(batch.type(), writes);
+        KeyspaceSchema system = context.schema().keyspace("system");
+        Table any = writes.isEmpty()
+                ? system.table("local")
+                : writes.get(0).storage().table();
+        timestamp = Write.option(
+                given, CqlType.BIGINT, "[timestamp]", new Compiler(system.types(), any, key -> 0, context.markers()));
+    }
+
+    /** Runs single writes, each with its own values, as one batch. Null if the schema has changed under any of them. */
+    public static @Nullable Outcome runTogether(
+            Database database, BatchType type, List<Plan> plans, List<Call> calls, @Nullable Long timestampMicros) {
+        List<Step> steps = new ArrayList<>();
+        Schema schema = database.catalog().current();
+        for (Plan plan : plans) {
+            if (!(plan instanceof WritePlan single) || single.isBatch) {
+                throw invalid("a batch holds only INSERT, UPDATE and DELETE");
+            } else if (single.context.schema() != schema) {
+                return null;
+            }
+            steps.add(Step.of(
+                    single.writes.get(0),
+                    single.context.scope(calls.get(steps.size()).values())));
+        }
+        check(type, steps.stream().map(Step::write).toList());
+        return new Transaction(database, schema, steps, true).run(timestampMicros);
+    }
+
+    @Override
+    public List<Integer> keyMarkers() {
+        return isBatch ? List.of() : writes.get(0).keyMarkers();
+    }
+
+    @Override
+    public @Nullable Outcome run(Call call) {
+        List<Step> steps = new ArrayList<>(writes.size());
+        for (Write write : writes) {
+            steps.add(Step.of(write, context.scope(call.values())));
+        }
+        Long own = isBatch ? Write.timestampOf(timestamp, context.scope(call.values())) : null;
+        return new Transaction(context.database(), context.schema(), steps, isBatch)
+                .run(own != null ? own : call.timestampMicros());
+    }
+
+    private static void check(BatchType type, List<Write> writes) {
+        long counting = writes.stream()
+                .filter(write -> write.storage().table().hasCounters())
+                .count();
+        require(counting == 0 || type != BatchType.LOGGED, "counters need BEGIN COUNTER BATCH");
+        require(
+                counting == writes.size() || (counting == 0 && type != BatchType.COUNTER),
+                "a batch of counters cannot hold other writes");
+        require(
+                writes.stream().noneMatch(Write::hasIn)
+                        || writes.stream().noneMatch(write -> write.guard().isGiven()),
+                "a batch with IF takes no IN");
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** CQL on a Varve store, in process. Start at {@link io.varve.cql.Cql}. */
+@NullMarked
+module io.varve.cql {
+    requires static org.jspecify;
+    requires transitive io.varve;
+    requires com.fasterxml.jackson.core;
+
+    exports io.varve.cql;
+}
