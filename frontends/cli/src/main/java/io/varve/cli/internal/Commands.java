@@ -1,6 +1,23 @@
 package io.varve.cli.internal;
 
 import io.varve.Varve;
+import io.varve.cli.internal.family.Export;
+import io.varve.cli.internal.family.FamilyName;
+import io.varve.cli.internal.family.Get;
+import io.varve.cli.internal.family.Import;
+import io.varve.cli.internal.family.Init;
+import io.varve.cli.internal.family.KeyFields;
+import io.varve.cli.internal.family.StorageConf;
+import io.varve.cli.internal.family.Stores;
+import io.varve.cli.internal.family.Window;
+import io.varve.cli.internal.input.CsvLines;
+import io.varve.cli.internal.input.TextFile;
+import io.varve.cli.internal.input.XmlElement;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Progress;
+import io.varve.cli.internal.text.Text;
+import io.varve.cli.internal.tools.Demo;
+import io.varve.cli.internal.tools.Stats;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter.FixedSpaceIndenter;
 import com.fasterxml.jackson.core.util.Separators;
 import io.varve.Cursor;
 import io.varve.Tuple;
+import io.varve.cli.internal.text.Text;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;

@@ -1,9 +1,12 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Tuple;
 import io.varve.Type;
+import io.varve.cli.internal.text.CommaList;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;

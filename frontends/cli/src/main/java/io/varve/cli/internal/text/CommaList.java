@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,14 +8,14 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /** Several strings in one, written as a line of CSV. */
-final class CommaList {
+public final class CommaList {
     private CommaList() {}
 
-    static String join(List<String> parts) {
+    public static String join(List<String> parts) {
         return CSVFormat.RFC4180.format(parts.toArray());
     }
 
-    static List<String> split(String text) {
+    public static List<String> split(String text) {
         try (CSVParser parser = CSVParser.parse(text, CSVFormat.RFC4180)) {
             List<CSVRecord> lines = parser.getRecords();
             if (lines.size() > 1) {

@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import java.text.Normalizer;
 import java.util.Collection;
@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
 /** Text and numbers, made fit for a terminal. */
-final class Text {
+public final class Text {
     /** Equates headers that differ in letter case, or in whether an accent is a character of its own. */
-    static final Comparator<String> NAME_ORDER = Comparator.comparing(
+    public static final Comparator<String> NAME_ORDER = Comparator.comparing(
             name -> Normalizer.normalize(name, Normalizer.Form.NFC), String.CASE_INSENSITIVE_ORDER);
 
     private static final int QUOTED_CHARS = 60;
@@ -19,12 +19,12 @@ final class Text {
     private Text() {}
 
     /** Whether a terminal would act on this character rather than show it. */
-    static boolean isControl(int c) {
+    public static boolean isControl(int c) {
         boolean breaksLineOrTurnsDirection = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
         return Character.isISOControl(c) || breaksLineOrTurnsDirection;
     }
 
-    static String escape(String text) {
+    public static String escape(String text) {
         var escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -44,35 +44,35 @@ final class Text {
         return escaped.toString();
     }
 
-    static String unicodeEscape(int c) {
+    public static String unicodeEscape(int c) {
         return String.format(Locale.ROOT, "\\u%04x", c);
     }
 
     /** The terminal cells that the text takes once escaped: two for a Chinese character, none for an accent. */
-    static int width(String text) {
+    public static int width(String text) {
         return escape(text).codePoints().map(WCWidth::wcwidth).sum();
     }
 
     /** For a message: in quotes, and cut if it is long. */
-    static String quote(String text) {
+    public static String quote(String text) {
         boolean cut = text.codePointCount(0, text.length()) > QUOTED_CHARS;
         return '"' + (cut ? text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS)) + "..." : text) + '"';
     }
 
-    static String quoteAll(Collection<String> names) {
+    public static String quoteAll(Collection<String> names) {
         String rest = names.size() > LISTED_NAMES ? " and " + number(names.size() - LISTED_NAMES) + " more" : "";
         return names.stream().limit(LISTED_NAMES).map(Text::quote).collect(Collectors.joining(", ", "", rest));
     }
 
-    static String number(long value) {
+    public static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
-    static String count(long count, String noun) {
+    public static String count(long count, String noun) {
         return number(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
-    static String size(long bytes) {
+    public static String size(long bytes) {
         int unit = (63 - Long.numberOfLeadingZeros(bytes | 1)) / 10;
         return unit == 0
                 ? bytes + " B"

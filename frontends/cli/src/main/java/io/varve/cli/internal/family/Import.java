@@ -1,10 +1,14 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.Batch;
 import io.varve.ColumnFamily;
 import io.varve.FamilyOptions;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.cli.internal.input.CsvLines;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Progress;
+import io.varve.cli.internal.text.Text;
 import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
 import java.nio.file.Path;
@@ -14,21 +18,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a CSV file. Each line is one batch, so what a failure leaves is exactly the lines before it. */
-final class Import {
+public final class Import {
     private final CsvLines lines;
     private final Progress progress;
     private final ImportShape shape;
     private long loaded;
     private long lastLoadedLine;
 
-    Import(CsvLines lines, Progress progress) {
+    public Import(CsvLines lines, Progress progress) {
         this.lines = lines;
         this.progress = progress;
         shape = lines.header().shape();
     }
 
     /** Returns a summary, once all of the file would survive a power cut. */
-    String into(Path directory, FamilyName name) {
+    public String into(Path directory, FamilyName name) {
         // All that can be checked without the store comes first, so that a mistake there creates nothing.
         FamilyOptions options = shape.addTo(FamilyOptions.defaults());
         Type<?> nameType = shape.nameType();

@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -7,8 +7,8 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** A bar that redraws itself on a terminal. Anywhere else it is a plain line every few seconds. */
-final class Progress {
-    static final String ERASE_LINE = "\r\033[K";
+public final class Progress {
+    public static final String ERASE_LINE = "\r\033[K";
 
     private static final int BAR_WIDTH = 30;
     private static final int LINES_PER_LOOK = 256;
@@ -21,7 +21,7 @@ final class Progress {
     private long drawnAt;
 
     /** The fraction is empty if the size of the input is unknown. */
-    Progress(PrintWriter err, boolean terminal, Supplier<OptionalDouble> fraction, LongSupplier nanoTime) {
+    public Progress(PrintWriter err, boolean terminal, Supplier<OptionalDouble> fraction, LongSupplier nanoTime) {
         this.err = err;
         this.terminal = terminal;
         this.fraction = fraction;
@@ -30,7 +30,7 @@ final class Progress {
         drawnAt = nanoTime.getAsLong();
     }
 
-    void update(long lines) {
+    public void update(long lines) {
         if (lines % LINES_PER_LOOK == 0 && nanoTime.getAsLong() - drawnAt >= intervalNanos) {
             drawnAt = nanoTime.getAsLong();
             String text = bar(fraction.get()) + Text.count(lines, "line");
@@ -38,7 +38,7 @@ final class Progress {
         }
     }
 
-    void close() {
+    public void close() {
         if (terminal) {
             err.append(ERASE_LINE).flush();
         }

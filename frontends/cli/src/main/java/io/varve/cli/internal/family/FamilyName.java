@@ -1,12 +1,13 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
+import io.varve.cli.internal.text.Text;
 import java.util.Optional;
 import picocli.CommandLine.TypeConversionException;
 
-record FamilyName(String keyspace, String family) {
+public record FamilyName(String keyspace, String family) {
     private static final int MAX_CHARS = 255;
 
-    static FamilyName parse(String text) {
+    public static FamilyName parse(String text) {
         int dot = text.indexOf('.');
         if (dot < 0) {
             throw new TypeConversionException(
@@ -21,7 +22,7 @@ record FamilyName(String keyspace, String family) {
     }
 
     /** Why a store would refuse this name. Asking the store itself would create it first. */
-    static Optional<String> fault(String kind, String name) {
+    public static Optional<String> fault(String kind, String name) {
         boolean valid =
                 !name.isEmpty() && name.length() <= MAX_CHARS && name.chars().noneMatch(Character::isISOControl);
         return valid

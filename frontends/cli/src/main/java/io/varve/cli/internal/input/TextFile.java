@@ -1,5 +1,6 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.text.Failure;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -16,7 +17,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /** The characters of a file or a pipe, plain or gzipped. */
-final class TextFile implements AutoCloseable {
+public final class TextFile implements AutoCloseable {
     /**
      * Stands in for bytes that cannot be decoded. Valid text never has half a surrogate pair, and unlike the decoder's
      * exception, which comes a whole buffer early, it shows the very line.
@@ -30,7 +31,7 @@ final class TextFile implements AutoCloseable {
     private final Reader reader;
     private boolean gzipped;
 
-    TextFile(Path path, Charset encoding) {
+    public TextFile(Path path, Charset encoding) {
         this.path = path;
         this.encoding = encoding;
         sizeBytes = path.toFile().length();
@@ -60,7 +61,7 @@ final class TextFile implements AutoCloseable {
         }
     }
 
-    static InputStream open(Path path) {
+    public static InputStream open(Path path) {
         try {
             return new FileInputStream(path.toFile());
         } catch (IOException e) {
@@ -68,7 +69,7 @@ final class TextFile implements AutoCloseable {
         }
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
@@ -76,7 +77,7 @@ final class TextFile implements AutoCloseable {
         return reader;
     }
 
-    OptionalDouble fractionRead() {
+    public OptionalDouble fractionRead() {
         return sizeBytes == 0
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(Math.min(1, (double) counted.getCount() / sizeBytes));

@@ -1,9 +1,10 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Tuple;
 import io.varve.Type;
+import io.varve.cli.internal.text.Failure;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

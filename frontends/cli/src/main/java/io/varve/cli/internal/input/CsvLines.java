@@ -1,5 +1,8 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.family.KeyFields;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
@@ -19,7 +22,7 @@ import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of data in a CSV file, each checked against the header. It starts before the first. */
-final class CsvLines {
+public final class CsvLines {
     private static final int MAX_LINE_CHARS = 1_000_000;
 
     /** The parser reads ahead of the line that it is on. */
@@ -36,7 +39,7 @@ final class CsvLines {
     private long firstLine;
     private long charsRead;
 
-    CsvLines(TextFile file, KeyFields wanted, @Nullable Character delimiter, Consumer<String> notes) {
+    public CsvLines(TextFile file, KeyFields wanted, @Nullable Character delimiter, Consumer<String> notes) {
         this.file = file;
         this.notes = notes;
         String start = readStart(file);
@@ -66,11 +69,11 @@ final class CsvLines {
         }
     }
 
-    Header header() {
+    public Header header() {
         return header;
     }
 
-    boolean next() {
+    public boolean next() {
         while (read()) {
             if (header.isRepeatedBy(fields)) {
                 noteOnce("this line repeats the header; all that do are left out");
@@ -85,25 +88,25 @@ final class CsvLines {
         return false;
     }
 
-    String row() {
+    public String row() {
         return header.row(fields);
     }
 
-    List<String> columns() {
+    public List<String> columns() {
         return header.columns(fields);
     }
 
-    String value(int index) {
+    public String value(int index) {
         return header.value(index, fields);
     }
 
     /** The physical line on which the current one ends: a quoted field may have line breaks. */
-    long lastLine() {
+    public long lastLine() {
         return linesAboveHeader + parser.getCurrentLineNumber();
     }
 
     /** Blames the physical line on which the current one starts. */
-    Failure failure(String cause) {
+    public Failure failure(String cause) {
         return new Failure(file.path(), firstLine, cause);
     }
 

@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.tools;
 
 import io.varve.Batch;
 import io.varve.ColumnFamily;
@@ -6,6 +6,9 @@ import io.varve.FamilyStats;
 import io.varve.Options;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.file.PathUtils;
 
 /** The life of a cell, told in steps. After each, the figures are read from the store. */
-final class Demo {
+public final class Demo {
     private static final int SENSORS = 1000;
     private static final int READINGS = 200;
     private static final int OVERWRITTEN = 500;
@@ -38,7 +41,7 @@ final class Demo {
         this.out = out;
     }
 
-    static void run(Output out) {
+    public static void run(Output out) {
         try {
             Path directory = Files.createTempDirectory("varve-demo");
             try {

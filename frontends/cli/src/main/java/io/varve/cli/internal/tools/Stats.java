@@ -1,19 +1,23 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.tools;
 
 import io.varve.ColumnFamily;
 import io.varve.FamilyStats;
 import io.varve.Varve;
+import io.varve.cli.internal.family.Stores;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Table;
+import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Prints a line for each family, and under it one for each place where its cells lie. */
-final class Stats {
+public final class Stats {
     private static final List<String> HEADINGS = List.of("family", "runs", "files", "size", "cells", "tombstones");
 
     private Stats() {}
 
-    static void print(Varve db, Output out) {
+    public static void print(Varve db, Output out) {
         List<List<String>> lines = new ArrayList<>();
         for (ColumnFamily<?, ?, ?> family : Stores.families(db)) {
             FamilyStats stats = family.stats();
@@ -37,7 +41,7 @@ final class Stats {
         new Table(HEADINGS, 1).print(lines::forEach, out);
     }
 
-    static long sum(FamilyStats stats, ToLongFunction<FamilyStats.Run> figure) {
+    public static long sum(FamilyStats stats, ToLongFunction<FamilyStats.Run> figure) {
         return stats.runs().stream().mapToLong(figure).sum();
     }
 

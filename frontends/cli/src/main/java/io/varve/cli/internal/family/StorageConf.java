@@ -1,8 +1,11 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.FamilyOptions;
 import io.varve.RowOrder;
 import io.varve.Type;
+import io.varve.cli.internal.input.XmlElement;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import io.varve.error.InvalidInputException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,7 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The schema in a Cassandra 0.6 {@code storage-conf.xml}. Constructing it checks the whole file. */
-final class StorageConf {
+public final class StorageConf {
     static final String COMMENT = "comment";
 
     private static final Map<String, Type<?>> COMPARATORS = Map.of(
@@ -53,7 +56,7 @@ final class StorageConf {
     /** A family as declared. A super family has two comparators, and a standard one has one. */
     record Family(XmlElement element, FamilyName name, List<Type<?>> comparators, FamilyOptions options) {}
 
-    StorageConf(XmlElement root) {
+    public StorageConf(XmlElement root) {
         if (!root.name().equals("Storage")) {
             throw root.failure("the root element is <" + root.name() + ">, not <Storage>");
         }
@@ -77,7 +80,7 @@ final class StorageConf {
     }
 
     /** What all the families share. */
-    FamilyOptions options() {
+    public FamilyOptions options() {
         return options;
     }
 

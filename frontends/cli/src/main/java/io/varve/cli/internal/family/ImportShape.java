@@ -1,7 +1,9 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.FamilyOptions;
 import io.varve.Type;
+import io.varve.cli.internal.text.CommaList;
+import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -21,11 +23,11 @@ import java.util.TreeMap;
  *
  * A cell's name is a tuple of the --column values and its field's header or, without --column, that header alone.
  */
-record ImportShape(KeyFields keys, List<String> values) {
+public record ImportShape(KeyFields keys, List<String> values) {
     private static final String KEYS = "import.keys";
     private static final String VALUES = "import.values";
 
-    static Optional<ImportShape> of(FamilyOptions options) {
+    public static Optional<ImportShape> of(FamilyOptions options) {
         Map<String, String> properties = options.properties();
         List<String> keys = CommaList.split(properties.getOrDefault(KEYS, ""));
         if (keys.isEmpty()) {

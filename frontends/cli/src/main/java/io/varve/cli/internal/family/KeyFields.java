@@ -1,18 +1,20 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
+import io.varve.cli.internal.text.CommaList;
+import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The headers that {@code --row} and {@code --column} name. */
-record KeyFields(String row, List<String> columns) {
+public record KeyFields(String row, List<String> columns) {
     /** The row's header, then those of the columns. */
-    List<String> all() {
+    public List<String> all() {
         List<String> all = new ArrayList<>(columns);
         all.add(0, row);
         return all;
     }
 
-    boolean matches(KeyFields other) {
+    public boolean matches(KeyFields other) {
         return Text.NAME_ORDER.compare(CommaList.join(all()), CommaList.join(other.all())) == 0;
     }
 

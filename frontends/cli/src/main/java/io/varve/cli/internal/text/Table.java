@@ -1,10 +1,10 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Lines up columns in constant memory, by going through the lines twice: once to measure and once to print. */
-final class Table {
+public final class Table {
     /** A longer value overflows its column, so that one outlier does not widen every line. */
     private static final int MAX_WIDTH = 100;
 
@@ -14,17 +14,17 @@ final class Table {
     private final int[] widths;
     private final int firstRightAligned;
 
-    Table(List<String> headings) {
+    public Table(List<String> headings) {
         this(headings, headings.size());
     }
 
-    Table(List<String> headings, int firstRightAligned) {
+    public Table(List<String> headings, int firstRightAligned) {
         this.headings = headings;
         this.firstRightAligned = firstRightAligned;
         widths = new int[headings.size()];
     }
 
-    void print(Lines lines, Output out) {
+    public void print(Lines lines, Output out) {
         measure(headings);
         lines.forEach(this::measure);
         out.line(format(headings));
@@ -58,7 +58,7 @@ final class Table {
     }
 
     /** Gives the same lines each time. */
-    interface Lines {
+    public interface Lines {
         void forEach(Consumer<List<String>> action);
     }
 }

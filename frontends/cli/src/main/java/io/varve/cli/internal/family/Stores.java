@@ -1,29 +1,31 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.ColumnFamily;
 import io.varve.Keyspace;
 import io.varve.Options;
 import io.varve.Varve;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** Finds stores, keyspaces and families without creating any. */
-final class Stores {
+public final class Stores {
     private Stores() {}
 
-    static Varve read(Path directory) {
+    public static Varve read(Path directory) {
         return Varve.open(directory, Options.defaults().readOnly(true));
     }
 
-    static Keyspace keyspace(Varve db, String name) {
+    public static Keyspace keyspace(Varve db, String name) {
         if (!db.keyspaces().contains(name)) {
             throw missing(db + " has no keyspace " + Text.quote(name), db.keyspaces());
         }
         return db.keyspace(name);
     }
 
-    static ColumnFamily<Object, Object, Object> family(Varve db, FamilyName name) {
+    public static ColumnFamily<Object, Object, Object> family(Varve db, FamilyName name) {
         return find(db, name)
                 .orElseThrow(() -> missing(
                         db + " has no family " + Text.quote(name.toString()),
@@ -36,7 +38,7 @@ final class Stores {
                 : Optional.empty();
     }
 
-    static List<ColumnFamily<?, ?, ?>> families(Varve db) {
+    public static List<ColumnFamily<?, ?, ?>> families(Varve db) {
         return db.keyspaces().stream()
                 .flatMap(keyspace -> db.keyspace(keyspace).families().stream())
                 .toList();

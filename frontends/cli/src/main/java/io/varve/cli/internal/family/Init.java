@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.ColumnFamily;
 import io.varve.FamilyOptions;
@@ -6,16 +6,19 @@ import io.varve.Keyspace;
 import io.varve.RowOrder;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Table;
+import io.varve.cli.internal.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Creates what a schema declares and a store lacks, once it is sure that none of it conflicts. */
-final class Init {
+public final class Init {
     private Init() {}
 
-    static void run(StorageConf schema, Path directory, Output out) {
+    public static void run(StorageConf schema, Path directory, Output out) {
         List<List<String>> lines = new ArrayList<>();
         try (Varve db = Varve.open(directory)) {
             schema.keyspaces().values().stream()

@@ -1,5 +1,6 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.text.Failure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,7 @@ import org.xml.sax.helpers.DefaultHandler;
 import org.xml.sax.helpers.LocatorImpl;
 
 /** An element that knows its line, which is the one where its start tag ends. The JDK's DOM forgets that. */
-record XmlElement(
+public record XmlElement(
         Path file,
         int line,
         String name,
@@ -35,7 +36,7 @@ record XmlElement(
         StringBuilder content) {
 
     /** Returns the root. Reads this one file: no external DTD or entity. */
-    static XmlElement read(Path file, @Nullable Charset encoding) {
+    public static XmlElement read(Path file, @Nullable Charset encoding) {
         var builder = new Builder(file);
         try (InputStream bytes = new BufferedInputStream(TextFile.open(file))) {
             builder.linesAbove = skipBlankStart(bytes);
@@ -55,15 +56,15 @@ record XmlElement(
         }
     }
 
-    String text() {
+    public String text() {
         return content.toString().strip();
     }
 
-    List<XmlElement> children(String wanted) {
+    public List<XmlElement> children(String wanted) {
         return children.stream().filter(child -> child.name.equals(wanted)).toList();
     }
 
-    Failure failure(String cause) {
+    public Failure failure(String cause) {
         return new Failure(file, line, cause);
     }
 

@@ -1,5 +1,7 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.family.KeyFields;
+import io.varve.cli.internal.text.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,23 +9,23 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 
 /** Standard output in UTF-8. Unlike a {@code PrintWriter}, it stops the command when a write fails. */
-final class Output {
+public final class Output {
     private final Writer writer;
 
-    Output(OutputStream stream) {
+    public Output(OutputStream stream) {
         writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
     }
 
     /** Prints one line, with any control characters in it escaped. */
-    void line(String text) {
+    public void line(String text) {
         write(out -> out.append(Text.escape(text)).append('\n'));
     }
 
-    void flush() {
+    public void flush() {
         write(Writer::flush);
     }
 
-    void write(Writing writing) {
+    public void write(Writing writing) {
         try {
             writing.to(writer);
         } catch (IOException e) {
@@ -37,12 +37,12 @@ final class Output {
         }
     }
 
-    interface Writing {
+    public interface Writing {
         void to(Writer writer) throws IOException;
     }
 
     /** The other end of the pipe has all that it wants, as with {@code | head}. */
-    static final class ReaderGone extends RuntimeException {
+    public static final class ReaderGone extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 }

@@ -1,6 +1,7 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.Slice;
+import io.varve.cli.internal.text.Text;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options of {@code get} that choose a part of the row. */
-final class Window {
+public final class Window {
     @Option(
             names = "--from",
             paramLabel = "NAME",
@@ -23,7 +24,7 @@ final class Window {
     boolean reverse;
 
     @Option(names = "--limit", paramLabel = "N", converter = Count.class, description = "Print at most N lines.")
-    long limit = Long.MAX_VALUE;
+    public long limit = Long.MAX_VALUE;
 
     Slice<Object> slice(Function<String, Object> reader) {
         Slice<Object> slice = from == null ? Slice.all() : Slice.from(reader.apply(from));

@@ -1,10 +1,15 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.ColumnFamily;
 import io.varve.Cursor;
 import io.varve.Query;
 import io.varve.Tuple;
 import io.varve.Type;
+import io.varve.cli.internal.text.CommaList;
+import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Table;
+import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,18 +21,18 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Prints a row: as the lines that were imported or, in a family of any other origin, a line for each cell. */
-final class Get {
+public final class Get {
     private final ColumnFamily<Object, Object, Object> family;
     private final Window window;
     private final Optional<ImportShape> shape;
 
-    Get(ColumnFamily<Object, Object, Object> family, Window window) {
+    public Get(ColumnFamily<Object, Object, Object> family, Window window) {
         this.family = family;
         this.window = window;
         shape = ImportShape.of(family.options());
     }
 
-    void print(String key, Output out) {
+    public void print(String key, Output out) {
         Query<Object, Object, Object> row = family.row(Values.argument(family.rowType(), key));
         if (row.first().isEmpty()) {
             throw new Failure(family + " has no row " + Text.quote(key));

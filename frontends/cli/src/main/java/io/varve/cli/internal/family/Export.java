@@ -1,4 +1,4 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.family;
 
 import io.varve.ColumnFamily;
 import io.varve.Cursor;
@@ -7,6 +7,7 @@ import io.varve.Query;
 import io.varve.Snapshot;
 import io.varve.Tuple;
 import io.varve.Varve;
+import io.varve.cli.internal.text.Output;
 import io.varve.error.InvalidInputException;
 import java.io.IOException;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.Optional;
  * Streams a keyspace as JSON. Its families may sort their rows differently, so they cannot be merged. Instead each is
  * walked in turn, and a row is printed whole, by looking it up in the others, when the first family that has it meets it.
  */
-final class Export {
+public final class Export {
     private final List<ColumnFamily<Object, Object, Object>> families;
     private final Snapshot snapshot;
     private final Json json;
@@ -28,7 +29,7 @@ final class Export {
         this.json = json;
     }
 
-    static void print(Varve db, Keyspace keyspace, Output out) {
+    public static void print(Varve db, Keyspace keyspace, Output out) {
         try (Snapshot snapshot = db.snapshot()) {
             out.write(writer -> {
                 var json = new Json(writer);

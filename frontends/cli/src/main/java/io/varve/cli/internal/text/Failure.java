@@ -1,16 +1,16 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.text;
 
 import java.nio.file.Path;
 
 /** What stops a command and is the user's to mend. Its message is all that they see. */
-final class Failure extends RuntimeException {
+public final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Failure(String message) {
+    public Failure(String message) {
         super(message);
     }
 
-    Failure(Path file, long line, String cause) {
+    public Failure(Path file, long line, String cause) {
         super(file + ", line " + line + ": " + cause);
     }
 }

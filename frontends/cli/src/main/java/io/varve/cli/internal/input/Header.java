@@ -1,7 +1,10 @@
-package io.varve.cli.internal;
+package io.varve.cli.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.varve.cli.internal.family.ImportShape;
+import io.varve.cli.internal.family.KeyFields;
+import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A line read as a header: which of its fields is the row key, which are columns, and which are values. */
-final class Header {
+public final class Header {
     private static final int MAX_NAME_BYTES = 65_535;
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\ufeff]++|(?<![\\h\\v])[\\h\\v]++$");
 
@@ -33,7 +36,7 @@ final class Header {
     }
 
     /** How many of the wanted headers it has. */
-    long matches() {
+    public long matches() {
         return IntStream.of(keys).filter(index -> index >= 0).count();
     }
 
@@ -42,7 +45,7 @@ final class Header {
     }
 
     /** Why the file cannot be imported under this header. */
-    Optional<String> fault() {
+    public Optional<String> fault() {
         for (int i = 0; i < keys.length; i++) {
             if (keys[i] < 0) {
                 return Optional.of("the header has no field "
@@ -88,19 +91,19 @@ final class Header {
                 && named().allMatch(i -> unpad(fields.get(i)).equals(names.get(i)));
     }
 
-    ImportShape shape() {
+    public ImportShape shape() {
         return new ImportShape(new KeyFields(row(names), columns(names)), pick(values, names));
     }
 
-    String row(List<String> fields) {
+    public String row(List<String> fields) {
         return fields.get(keys[0]);
     }
 
-    List<String> columns(List<String> fields) {
+    public List<String> columns(List<String> fields) {
         return pick(keys, fields).subList(1, keys.length);
     }
 
-    String value(int index, List<String> fields) {
+    public String value(int index, List<String> fields) {
         return fields.get(values[index]);
     }
 
