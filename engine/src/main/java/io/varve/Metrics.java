@@ -53,6 +53,9 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** Deletions, and deleted or expired cells, that reads had to pass over. */
     long tombstonesScanned();
 
+    /** By reads, from files or the cache. A scan passes the cache by, so it counts only here. */
+    long blocksRead();
+
     long cacheHits();
 
     long cacheMisses();

@@ -75,6 +75,7 @@ class MetricsTest {
         assertThat(metrics().reads()).isEqualTo(10);
         assertThat(metrics().runsPerRead()).isOne();
         assertThat(metrics().tombstonesScanned()).isEqualTo(10);
+        assertThat(metrics().blocksRead()).isEqualTo(10);
         assertThat(metrics().cacheMisses()).isBetween(1L, 4L);
         assertThat(metrics().cacheHits()).isEqualTo(10 - metrics().cacheMisses());
         assertThat(metrics().cacheBytes()).isPositive();

@@ -5,6 +5,7 @@ public final class ReadCounts {
     private long filterChecks;
     private long filterRejections;
     private long runsRead;
+    private long blocksRead;
     private long cacheHits;
     private long cacheMisses;
 
@@ -23,6 +24,10 @@ public final class ReadCounts {
         return runsRead;
     }
 
+    public long blocksRead() {
+        return blocksRead;
+    }
+
     public long cacheHits() {
         return cacheHits;
     }
@@ -35,6 +40,7 @@ public final class ReadCounts {
         filterChecks = 0;
         filterRejections = 0;
         runsRead = 0;
+        blocksRead = 0;
         cacheHits = 0;
         cacheMisses = 0;
     }
@@ -46,6 +52,10 @@ public final class ReadCounts {
 
     void countRun() {
         runsRead++;
+    }
+
+    void countBlock() {
+        blocksRead++;
     }
 
     void countCache(boolean hit) {

@@ -57,6 +57,7 @@ final class TableReader implements BlockSource {
     @Override
     public void load(int block, boolean useCache, ReadScratch scratch) {
         long position = index.start(block, scratch.index());
+        scratch.counts().countBlock();
         FrameReader frame = scratch.frame();
         BlockCache.Outcome outcome = BlockCache.Outcome.MISS;
         if (useCache && cache.isEnabled()) {

@@ -16,6 +16,7 @@ public final class Counters {
     public final LongAdder reads = new LongAdder();
     public final LongAdder runsRead = new LongAdder();
     public final LongAdder tombstonesScanned = new LongAdder();
+    public final LongAdder blocksRead = new LongAdder();
     public final LongAdder cacheHits = new LongAdder();
     public final LongAdder cacheMisses = new LongAdder();
     public final LongAdder filterChecks = new LongAdder();
@@ -31,6 +32,7 @@ public final class Counters {
         reads.increment();
         add(runsRead, counts.runsRead());
         add(tombstonesScanned, tombstones);
+        add(blocksRead, counts.blocksRead());
         add(cacheHits, counts.cacheHits());
         add(cacheMisses, counts.cacheMisses());
         add(filterChecks, counts.filterChecks());
