@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a result, one at a time. */
 interface Lines extends AutoCloseable {
     /**
- * One row of a result.
- *
- * @param first the first stored row that it came from; null only for an aggregate of none
+     * One row of a result.
+     *
+     * @param first the first stored row that it came from; null only for an aggregate of none
      * @param inPartition its number among the lines of its partition, from 1
      */
     @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.

@@ -1,20 +1,20 @@
 package io.varve.cql.internal.storage;
 
 import io.varve.Batch;
+import io.varve.ColumnFamily;
 import io.varve.Slice;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.type.Bytes;
-import io.varve.cql.internal.type.In;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class Mutation {
     /** The rows that may change, kept only for indexes and views. */
     private final List<Range> touched = new ArrayList<>();
     /** The sums so far of the counters that it adds to, by name. */
-    private @Nullable Map<byte[], long[]> counters;
+    private @Nullable Map<byte[], AtomicLong> counters;
 
     public Mutation(Storage storage, List<Derivation> derivations, byte[] key) {
         this.storage = storage;
@@ -124,17 +124,10 @@ public final class Mutation {
             }
         }
 
-        /** The elements of a list. As in Cassandra, it has the changes of this statement, and not those of others in the batch. */
+        /** The elements of a list. As in Cassandra, they have this statement's changes, and not those of others in the batch. */
         public List<Cell> elements(Column column) {
             Map<BigInteger, Cell> elements = new TreeMap<>();
-            var slices = new Slices(column.isStatic() ? List.of() : List.of(Range.under(prefix)), false);
-            try (RowStream rows = storage.partition(key, slices, null)) {
-                for (StoredRow row = rows.next(); row != null; row = rows.next()) {
-                    if (row.isStatic() == column.isStatic()) {
-                        row.cells(column).forEach(cell -> elements.put(new BigInteger(cell.path()), cell));
-                    }
-                }
-            }
+            stored(column).forEach(cell -> elements.put(new BigInteger(cell.path()), cell));
             listEdits.stream()
                     .filter(edit -> edit.column.equals(column))
                     .forEach(edit -> elements.compute(edit.position, (position, old) -> edit.cell));
@@ -146,36 +139,42 @@ public final class Mutation {
             if (counters == null) {
                 counters = new TreeMap<>(Arrays::compareUnsigned);
             }
-            counters.computeIfAbsent(storage.format().name(prefix, column, null), name -> startCounting(column, name))[
-                    0] += delta;
+            AtomicLong sum = counters.computeIfAbsent(
+                    storage.format().name(prefix, column, null), name -> startCounting(column, name));
+            sum.addAndGet(delta);
         }
 
-        /** Java code may count in the same family without this module's locks, so the batch checks what was read. */
-        private long[] startCounting(Column column, byte[] cellName) {
+        private AtomicLong startCounting(Column column, byte[] cellName) {
+            ColumnFamily<Object, Object, Object> family = storage.family();
             Object name = storage.mapping().toName(cellName);
-            Optional<Object> seen = storage.family().get(rowKey, name);
-            var row = new StoredRow(
-                    new Partition(storage.table(), key),
-                    cellName,
-                    cellName.length,
-                    new byte[storage.table().clustering().size()][]);
-            seen.ifPresent(value -> storage.format()
-                    .readCell(
-                            row,
-                            new In(cellName, column.isStatic() ? 1 : prefix.length),
-                            storage.mapping().fromValue(cellName, value),
-                            timestamp,
-                            Cell.NEVER));
-            long[] sum = {Bytes.toLong(Objects.requireNonNullElse(row.value(column), Bytes.EMPTY))};
+            if (storage.table().isCompact()) { // Java code may count there too, without this module's locks.
+                Optional<Object> seen = family.get(rowKey, name);
+                edits.add(batch -> seen.ifPresentOrElse(
+                        value -> batch.ifEqual(family, rowKey, name, value),
+                        () -> batch.ifAbsent(family, rowKey, name)));
+            }
+            Optional<Cell> cell = stored(column).stream().findFirst();
+            var sum = new AtomicLong(cell.map(Cell::value).map(Bytes::toLong).orElse(0L));
+            long micros = Math.max(
+                    timestamp, cell.map(old -> old.timestampMicros() + 1).orElse(timestamp));
             edits.add(batch -> {
-                seen.ifPresentOrElse(
-                        value -> batch.ifEqual(storage.family(), rowKey, name, value),
-                        () -> batch.ifAbsent(storage.family(), rowKey, name));
-                Object stored = storage.mapping()
-                        .toValue(cellName, storage.format().value(clustering, column, null, Bytes.of(sum[0])));
-                batch.timestampMicros(timestamp).ttl(Duration.ZERO).put(storage.family(), rowKey, name, stored);
+                byte[] value = storage.format().value(clustering, column, null, Bytes.of(sum.get()));
+                batch.timestampMicros(micros)
+                        .ttl(Duration.ZERO)
+                        .put(family, rowKey, name, storage.mapping().toValue(cellName, value));
             });
             return sum;
+        }
+
+        private List<Cell> stored(Column column) {
+            var slices = new Slices(column.isStatic() ? List.of() : List.of(Range.under(prefix)), false);
+            try (RowStream rows = storage.partition(key, slices, null)) {
+                StoredRow row = rows.next();
+                while (row != null && row.isStatic() != column.isStatic()) {
+                    row = rows.next();
+                }
+                return row == null ? List.of() : row.cells(column);
+            }
         }
     }
 }

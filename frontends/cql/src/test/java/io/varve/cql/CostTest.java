@@ -1,0 +1,54 @@
+package io.varve.cql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What a query reads follows its answer, and not the size of its table or partition. */
+class CostTest extends WithRig {
+    @Test
+    void aSliceAPageAndADistinctSeek() {
+        rig.run("CREATE TABLE t (k int, c int, s int STATIC, v text, PRIMARY KEY (k, c))");
+        Prepared insert = rig.session.prepare("INSERT INTO t (k, c, s, v) VALUES (?, ?, 0, 'some text')");
+        IntStream.range(0, 40_000).forEach(i -> insert.execute(i % 2, i / 2));
+        rig.run("COMPACT");
+
+        assertThat(blocks("SELECT count(*) FROM t", 1)).isGreaterThan(300);
+        assertThat(blocks("SELECT * FROM t WHERE k = 0 AND c >= 10000 AND c < 10010", 10))
+                .isLessThan(6);
+        assertThat(blocks("SELECT * FROM t WHERE k = 0 AND c IN (5, 19000) ORDER BY c DESC", 2))
+                .isLessThan(8);
+        assertThat(blocks("SELECT * FROM t WHERE k IN (0, 1) ORDER BY c DESC LIMIT 10", 10))
+                .isLessThan(12);
+        assertThat(blocks("SELECT DISTINCT k FROM t", 2)).isLessThan(12);
+        assertThat(blocks("SELECT * FROM t PER PARTITION LIMIT 3", 6)).isLessThan(12);
+    }
+
+    @Test
+    @Tag("slow")
+    void anIndexedQueryReadsAsMuchAtAMillionRowsAsAtTenThousand() {
+        long[] blocks = IntStream.of(10_000, 1_000_000)
+                .mapToLong(rows -> {
+                    rig.run("DROP TABLE IF EXISTS t", "CREATE TABLE t (k int PRIMARY KEY, v int)");
+                    Prepared insert = rig.session.prepare("INSERT INTO t (k, v) VALUES (?, ?)");
+                    IntStream.range(0, rows).forEach(k -> insert.execute(k, k / 10));
+                    rig.run("CREATE INDEX ON t (v)", "COMPACT");
+                    return blocks("SELECT * FROM t WHERE v = 77", 10);
+                })
+                .toArray();
+        assertThat(blocks[0]).isBetween(10L, 14L);
+        assertThat(blocks[1]).isBetween(10L, 14L);
+    }
+
+    private long blocks(String query, int rows) {
+        long before = blocksSoFar();
+        assertThat(rig.rows(query)).hasSize(rows);
+        return blocksSoFar() - before;
+    }
+
+    private long blocksSoFar() {
+        return rig.cql.store().metrics().blocksRead();
+    }
+}

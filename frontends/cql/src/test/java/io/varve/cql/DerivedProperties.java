@@ -1,0 +1,240 @@
+package io.varve.cql;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.ColumnFamily;
+import io.varve.Options;
+import io.varve.Seams;
+import io.varve.Varve;
+import io.varve.testkit.SimulatedDisk;
+import io.varve.testkit.SimulatedScheduler;
+import io.varve.testkit.TestClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * An index and a view equal a filtered scan of their table: after writes out of order, expiry, and a crash at any call
+ * of the disk, while they are being built too. {@code -Dvarve.seed} and {@code -Dvarve.tries} choose other histories.
+ */
+class DerivedProperties {
+    private static final List<String> DERIVED = List.of(
+            "INDEX IF NOT EXISTS by_v ON t (v)",
+            "INDEX IF NOT EXISTS by_c ON t (c)",
+            "INDEX IF NOT EXISTS by_s ON t (s)",
+            "INDEX IF NOT EXISTS by_l ON t (l)",
+            "INDEX IF NOT EXISTS by_m ON t (ENTRIES(m))",
+            "MATERIALIZED VIEW IF NOT EXISTS of_v AS SELECT k, c, v, l FROM t WHERE k IS NOT NULL AND c IS NOT NULL AND v IS NOT NULL PRIMARY KEY (v, k, c)",
+            "MATERIALIZED VIEW IF NOT EXISTS of_c AS SELECT k, c, m FROM t WHERE k IS NOT NULL AND c > 0 PRIMARY KEY (c, k)");
+    private static final int VALUES = 3;
+
+    private final TestClock clock = new TestClock();
+    private Random random;
+    private SimulatedDisk disk;
+    private Cql cql;
+    private Session session;
+    private int crashesInBuilds;
+    private int comparedRows;
+
+    @Test
+    void indexesAndViewsEqualAFilteredScan() {
+        check(Long.getLong("varve.seed", 1), Integer.getInteger("varve.tries", 10));
+    }
+
+    @Test
+    @Tag("slow")
+    void theyDoThroughManyMoreHistories() {
+        check(1000, 150);
+    }
+
+    private void check(long firstSeed, int tries) {
+        for (long seed = firstSeed; seed < firstSeed + tries; seed++) {
+            List<String> history = new ArrayList<>();
+            try {
+                run(seed, history);
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("seed " + seed + ", after\n" + String.join("\n", history), e);
+            } finally {
+                cql.close();
+            }
+        }
+        assertThat(comparedRows).isGreaterThan(100 * tries);
+        assertThat(crashesInBuilds).isGreaterThanOrEqualTo(tries / 10);
+    }
+
+    private void run(long seed, List<String> history) {
+        random = new Random(seed);
+        disk = new SimulatedDisk();
+        open();
+        session.execute(
+                "CREATE TABLE t (k int, c int, s int STATIC, v int, l list<int>, m map<int, int>, PRIMARY KEY (k, c)) WITH gc_grace_seconds = 4 AND CLUSTERING ORDER BY (c DESC)");
+        for (int step = 0; step < 120; step++) {
+            String statement = statement();
+            history.add(statement);
+            if (random.nextInt(statement.startsWith("CREATE") || statement.startsWith("TRUNCATE") ? 2 : 25) == 0) {
+                history.add("-- a crash within that");
+                crashWithin(statement);
+            } else {
+                session.execute(statement);
+            }
+            clock.advance(Duration.ofMillis(random.nextInt(500)));
+            if (random.nextInt(4) == 0) {
+                compare();
+            }
+        }
+    }
+
+    private void crashWithin(String statement) {
+        List<SimulatedDisk> remains = new ArrayList<>();
+        disk.setListener(
+                operation -> remains.add(random.nextBoolean() ? disk.afterKill() : disk.afterPowerCut(random)));
+        session.execute(statement);
+        disk.setListener(operation -> {});
+        remains.add(disk.afterPowerCut(random));
+        cql.close();
+        disk = remains.get(random.nextInt(remains.size()));
+        try (Varve raw = Seams.open(
+                Path.of("/db"),
+                Options.defaults().clock(clock).readOnly(true),
+                disk,
+                new SimulatedScheduler(1),
+                Seams.TINY)) {
+            crashesInBuilds += raw.keyspace("ks").families().stream()
+                            .anyMatch(family ->
+                                    "false".equals(family.options().properties().get("cql.built")))
+                    ? 1
+                    : 0;
+        }
+        open();
+        compare();
+    }
+
+    private void open() {
+        try (var resources = Seams.resources(disk, new SimulatedScheduler(random.nextLong()), Seams.TINY)) {
+            cql = Cql.open(Path.of("/db"), Options.defaults().clock(clock).resources(resources));
+        }
+        session = cql.session();
+        session.execute("CREATE KEYSPACE IF NOT EXISTS ks WITH replication = {'class': 'SimpleStrategy'}");
+        session.execute("USE ks");
+    }
+
+    private String statement() {
+        int roll = random.nextInt(100);
+        if (roll < 15) {
+            return "CREATE " + DERIVED.get(random.nextInt(DERIVED.size()));
+        } else if (roll < 21) {
+            return pick(
+                    "FLUSH",
+                    "FLUSH",
+                    "COMPACT",
+                    "COMPACT",
+                    "DROP INDEX IF EXISTS by_v",
+                    "DROP MATERIALIZED VIEW IF EXISTS of_v",
+                    "TRUNCATE t");
+        }
+        return roll < 35 ? "BEGIN BATCH " + write() + " " + write() + " " + write() + " APPLY BATCH" : write();
+    }
+
+    private String write() {
+        long micros = clock.millis() / 1000 * 1_000_000 + (random.nextInt(7) - 4) * 1_000_000L;
+        String stamp = random.nextBoolean() ? "" : " USING TIMESTAMP " + micros;
+        String using = random.nextInt(3) > 0
+                ? stamp
+                : (stamp.isEmpty() ? " USING" : stamp + " AND") + " TTL " + (1 + random.nextInt(8));
+        String row = " WHERE k = # AND c = #";
+        String template = switch (random.nextInt(10)) {
+            case 0, 1, 2 -> "INSERT INTO t (k, c, v, l, m) VALUES (#, #, #, [#, #], {#: #})" + using;
+            case 3, 4, 5, 6 ->
+                "UPDATE t" + using + " SET "
+                        + pick(
+                                "v = #",
+                                "v = #",
+                                "v = null",
+                                "l = l + [#]",
+                                "l = l - [#]",
+                                "m[#] = #",
+                                "m = {#: #}",
+                                "v = #, s = #")
+                        + row;
+            case 7 -> "UPDATE t" + using + " SET s = " + pick("#", "null") + " WHERE k IN (#, #)";
+            case 8 -> "DELETE " + pick("v", "l", "m[#]", "") + " FROM t" + stamp + row;
+            default -> "DELETE FROM t" + stamp + " WHERE k = #" + pick("", " AND c > #", " AND c <= #");
+        };
+        return Pattern.compile("#").matcher(template).replaceAll(hole -> String.valueOf(random.nextInt(VALUES)));
+    }
+
+    private String pick(String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private void compare() {
+        List<Row> table = session.execute("SELECT k, c, s, v, l, m, writetime(v) FROM t").stream()
+                .toList();
+        compareIndex("by_v", table, "v = #", row -> Stream.ofNullable(row.get("v")));
+        compareIndex("by_c", table, "c = #", row -> Stream.ofNullable(row.get("c")));
+        compareIndex("by_s", table, "s = #", row -> Stream.ofNullable(row.get("s")));
+        compareIndex(
+                "by_l",
+                table,
+                "l CONTAINS #",
+                row -> Stream.ofNullable((List<?>) row.get("l")).flatMap(List::stream));
+        compareIndex(
+                "by_m",
+                table,
+                "m[1] = #",
+                row -> Stream.ofNullable((Map<?, ?>) row.get("m")).map(map -> map.get(1)));
+        compareView("of_v", table, row -> row.get("v") != null, "k", "c", "v", "l");
+        compareView("of_c", table, row -> row.get("c") != null && row.get("c", Integer.class) > 0, "k", "c", "m");
+    }
+
+    private void compareIndex(String name, List<Row> table, String relation, Function<Row, Stream<?>> valuesOf) {
+        Optional<ColumnFamily<?, ?, ?>> family = cql.store().keyspace("ks").find("index:" + name);
+        int found = 0;
+        for (int value = 0; value < VALUES && family.isPresent(); value++) {
+            Integer wanted = value;
+            Result rows = session.prepare(
+                            "SELECT k, c, s, v, l, m, writetime(v) FROM t WHERE " + relation.replace("#", "?"))
+                    .bind(value)
+                    .pageSize(2)
+                    .execute();
+            List<String> expected = table.stream()
+                    .filter(row -> valuesOf.apply(row).anyMatch(wanted::equals))
+                    .map(Row::toString)
+                    .toList();
+            assertThat(rows.stream().map(Row::toString))
+                    .as("%s = %d", name, value)
+                    .isEqualTo(expected);
+            found += expected.size();
+        }
+        if (family.isPresent()
+                && !Set.of("by_s", "by_m").contains(name)) { // Queries would pass over a stale cell unseen.
+            assertThat(family.get().rows().count()).as("the cells of %s", name).isEqualTo(found);
+        }
+        comparedRows += found;
+    }
+
+    private void compareView(String name, List<Row> table, Predicate<Row> filter, String... columns) {
+        if (cql.store().keyspace("ks").find(name).isPresent()) {
+            Function<Row, String> shown = row -> Stream.of(columns)
+                    .map(column -> String.valueOf(row.get(column)))
+                    .collect(joining(" "));
+            List<String> expected = table.stream().filter(filter).map(shown).toList();
+            assertThat(session.execute("SELECT * FROM " + name).stream().map(shown))
+                    .as(name)
+                    .containsExactlyInAnyOrderElementsOf(expected);
+            comparedRows += expected.size();
+        }
+    }
+}
