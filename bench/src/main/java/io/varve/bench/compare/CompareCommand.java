@@ -88,8 +88,9 @@ public final class CompareCommand implements Callable<Integer> {
         var results = new ResultFolder(resultsFolder);
         boolean complete = true;
         for (TrialId id : plan(chosen)) {
-            List<Workload> trial =
-                    chosen.stream().filter(each -> each.load() == id.load()).toList();
+            List<Workload> trial = chosen.stream()
+                    .filter(each -> each.load() == id.load() && each.runsOn(id.engine()))
+                    .toList();
             if (redo || !results.has(id, trial)) {
                 complete &= run(id, trial, results);
             }

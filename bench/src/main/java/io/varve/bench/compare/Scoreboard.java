@@ -19,7 +19,8 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
         /** Told apart only in YCSB, where RocksDB may also keep whole records. */
         ROCKSDB_CELLS("RocksDB by cells"),
         CASSANDRA("Cassandra"),
-        MVSTORE("MVStore");
+        MVSTORE("MVStore"),
+        CASSANDRA_CQL("Cassandra, both in CQL");
 
         final String title;
 
@@ -30,7 +31,9 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
         boolean includes(Engine engine, Workload workload) {
             return this == ROCKSDB_CELLS
                     ? workload.isYcsb() && ROCKSDB.includes(engine, workload) && !engine.keepsRecords()
-                    : workload.runsOn(engine) && engine.name().startsWith(name());
+                    : workload.runsOn(engine)
+                            && engine.name().startsWith(name())
+                            && engine.usesCql() == (this == CASSANDRA_CQL);
         }
     }
 
@@ -71,7 +74,7 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
                 .mapToDouble(engine -> median(engine, workload, Figure.PER_SECOND))
                 .max()
                 .orElse(Double.NaN);
-        return median(Engine.VARVE, workload, Figure.PER_SECOND) / best;
+        return median(peer == Peer.CASSANDRA_CQL ? Engine.VARVE_CQL : Engine.VARVE, workload, Figure.PER_SECOND) / best;
     }
 
     /** The most runs that any load has had on this engine. */

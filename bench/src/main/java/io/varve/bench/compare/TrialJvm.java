@@ -72,10 +72,10 @@ record TrialJvm(TrialId id, double seconds, List<String> extraFlags) {
 
     private ChildJvm jvm(Path parentFolder) throws IOException {
         Engine engine = id.engine();
-        String heap = engine == Engine.CASSANDRA || engine == Engine.MVSTORE ? "2g" : "256m";
+        String heap = engine.isCassandra() || engine == Engine.MVSTORE ? "2g" : "256m";
         List<String> flags = new ArrayList<>(
                 List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch", "-XX:+ExitOnOutOfMemoryError"));
-        if (engine != Engine.CASSANDRA) {
+        if (!engine.isCassandra()) {
             return new ChildJvm(TrialJvm.class, flags, ChildJvm.OWN_CLASS_PATH, parentFolder);
         }
         Path module = HOME.resolve("cassandra");

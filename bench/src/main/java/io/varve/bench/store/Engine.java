@@ -13,7 +13,9 @@ public enum Engine {
     ROCKSDB_RECORDS_LEVELED,
     ROCKSDB_RECORDS_UNIVERSAL,
     CASSANDRA,
-    MVSTORE;
+    MVSTORE,
+    VARVE_CQL,
+    CASSANDRA_CQL;
 
     /** The log is always on. With {@code sync}, each write also waits for the disk. */
     public Store open(Path directory, boolean sync, int rowBytes) {
@@ -23,7 +25,8 @@ public enum Engine {
                 new RocksStore(directory, sync, rowBytes, CompactionStyle.LEVEL, layout());
             case ROCKSDB_UNIVERSAL, ROCKSDB_RECORDS_UNIVERSAL ->
                 new RocksStore(directory, sync, rowBytes, CompactionStyle.UNIVERSAL, layout());
-            case CASSANDRA -> openCassandra(directory, sync);
+            case CASSANDRA, CASSANDRA_CQL -> openCassandra(directory, sync, usesCql());
+            case VARVE_CQL -> new VarveCqlStore(directory);
             case MVSTORE -> new MvStore(directory, sync);
         };
     }
@@ -31,6 +34,15 @@ public enum Engine {
     /** Whether it keeps a whole row in one value, which suits only YCSB's small records. */
     public boolean keepsRecords() {
         return this == ROCKSDB_RECORDS_LEVELED || this == ROCKSDB_RECORDS_UNIVERSAL;
+    }
+
+    /** Whether it runs prepared statements, on partitions in the order of their tokens. */
+    public boolean usesCql() {
+        return this == VARVE_CQL || this == CASSANDRA_CQL;
+    }
+
+    public boolean isCassandra() {
+        return this == CASSANDRA || this == CASSANDRA_CQL;
     }
 
     @Override
@@ -43,12 +55,12 @@ public enum Engine {
     }
 
     /** Its libraries clash with Varve's, so it has a module and a class path of its own. */
-    private static Store openCassandra(Path directory, boolean sync) {
+    private static Store openCassandra(Path directory, boolean sync, boolean cql) {
         try {
             return Class.forName("io.varve.bench.cassandra.CassandraStore")
                     .asSubclass(Store.class)
-                    .getConstructor(Path.class, boolean.class)
-                    .newInstance(directory, sync);
+                    .getConstructor(Path.class, boolean.class, boolean.class)
+                    .newInstance(directory, sync, cql);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cassandra did not start", e);
         }

@@ -40,7 +40,10 @@ public final class VarveStore implements Store {
 
     @Override
     public Backlog backlog() {
-        Metrics metrics = db.metrics();
+        return backlog(db.metrics());
+    }
+
+    static Backlog backlog(Metrics metrics) {
         return new Backlog((double) metrics.runs(), (double) metrics.pendingCompactionBytes());
     }
 

@@ -81,6 +81,9 @@ public enum Workload {
     }
 
     public boolean runsOn(Engine engine) {
+        if (engine.usesCql()) {
+            return this == FILLRANDOM || this == READRANDOM || load() == FILL_SLICES;
+        }
         return this == REPLAY ? engine == Engine.VARVE : isYcsb() || !engine.keepsRecords();
     }
 

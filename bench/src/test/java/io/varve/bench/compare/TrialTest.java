@@ -23,7 +23,8 @@ class TrialTest {
         "ROCKSDB_LEVELED,DECIMAL",
         "ROCKSDB_UNIVERSAL,RANDOM",
         "ROCKSDB_RECORDS_LEVELED,DECIMAL",
-        "MVSTORE,RANDOM"
+        "MVSTORE,RANDOM",
+        "VARVE_CQL,RANDOM"
     })
     void everyWorkloadRuns(Engine engine, Keys keys) {
         List<Workload> workloads = Arrays.stream(Workload.values())

@@ -1,4 +1,5 @@
 package io.varve.bench.cassandra;
+import org.apache.cassandra.dht.Murmur3Partitioner;
 
 import io.varve.bench.store.Store;
 import java.io.IOException;
@@ -31,13 +32,13 @@ public final class CassandraStore implements Store {
             WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 4}
             AND compaction = {'class': 'SizeTieredCompactionStrategy'}""";
 
-    private final ColumnFamilyStore cells;
+    private final ColumnFamilyStore cells; private final boolean cql;
 
     /** Takes the steps of {@code CassandraDaemon.setup} that concern storage. */
-    public CassandraStore(Path directory, boolean sync) throws IOException, StartupException {
+    public CassandraStore(Path directory, boolean sync, boolean cql) throws IOException, StartupException { this.cql = cql;
         CassandraRelevantProperties.STORAGE_DIR.setString(directory.toString());
         CassandraRelevantProperties.TRIGGERS_DIR.setString(directory.toString());
-        DatabaseDescriptor.daemonInitialization(() -> config(sync));
+        DatabaseDescriptor.daemonInitialization(() -> config(sync, cql));
         CommitLog.instance.start();
         for (TableMetadata table : SystemKeyspace.metadata().tables) {
             ColumnFamilyStore.scrubDataDirectories(table);
@@ -47,14 +48,14 @@ public final class CassandraStore implements Store {
         CommitLog.instance.recoverSegmentsOnDisk();
         if (Schema.instance.getTableMetadata("bench", "cells") == null) {
             QueryProcessor.executeInternal(KEYSPACE);
-            QueryProcessor.executeInternal(TABLE);
+            QueryProcessor.executeInternal(cql ? TABLE.replace("c blob", "c bigint") : TABLE);
         }
         cells = Keyspace.open("bench").getColumnFamilyStore("cells");
     }
 
     @Override
     public Client client() {
-        return new CassandraClient(cells.metadata());
+        return cql ? new CassandraCqlClient() : new CassandraClient(cells.metadata());
     }
 
     @Override
@@ -84,8 +85,7 @@ public final class CassandraStore implements Store {
         }
     }
 
-    private static Config config(boolean sync) {
-        Config config = DatabaseDescriptor.loadConfig();
+    private static Config config(boolean sync, boolean cql) { Config config = DatabaseDescriptor.loadConfig(); if (cql) { config.partitioner = Murmur3Partitioner.class.getName(); }
         config.commitlog_sync = sync ? Config.CommitLogSync.batch : Config.CommitLogSync.periodic;
         if (!sync) {
             config.commitlog_sync_period = new DurationSpec.IntMillisecondsBound("10s");
