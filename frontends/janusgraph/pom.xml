@@ -1,0 +1,101 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.varve</groupId>
+    <artifactId>varve-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>varve-janusgraph</artifactId>
+  <description>Varve as JanusGraph's storage backend</description>
+
+  <properties>
+    <janusgraph.version>1.1.0</janusgraph.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.janusgraph</groupId>
+      <artifactId>janusgraph-core</artifactId>
+      <version>${janusgraph.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Left alone, JanusGraph resolves a version that lacks methods which its other libraries call. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.17.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.janusgraph</groupId>
+      <artifactId>janusgraph-backend-testutils</artifactId>
+      <version>${janusgraph.version}</version>
+      <scope>test</scope>
+      <!-- What the three suites do not use. Cucumber's version ranges would also query snapshot repositories. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.tinkerpop</groupId>
+          <artifactId>gremlin-server</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.cucumber</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.junit.vintage</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- JanusGraph's jars name annotations and jars that they do not bring. -->
+            <arg>-Xlint:-classfile,-path</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Gryo, in one of JanusGraph's tests, needs the package opened. The tests are too short to repay C2. -->
+          <argLine>@{argLine} --add-opens java.base/java.util.concurrent.atomic=ALL-UNNAMED -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- JanusGraph's suites mostly sleep, so they run side by side. -->
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>groups</name>
+          <value>slow</value>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>4</forkCount>
+      </properties>
+    </profile>
+  </profiles>
+</project>

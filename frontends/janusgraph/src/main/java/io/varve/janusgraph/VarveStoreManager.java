@@ -1,0 +1,166 @@
+package io.varve.janusgraph;
+
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.DROP_ON_CLEAR;
+
+import io.varve.ColumnFamily;
+import io.varve.FamilyOptions;
+import io.varve.Type;
+import io.varve.Varve;
+import io.varve.janusgraph.internal.Faults;
+import io.varve.janusgraph.internal.Settings;
+import io.varve.janusgraph.internal.SharedStore;
+import io.varve.janusgraph.internal.Table;
+import io.varve.janusgraph.internal.Transaction;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.BaseTransactionConfig;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.StoreMetaData;
+import org.janusgraph.diskstorage.common.LocalStoreManager;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.keycolumnvalue.KCVMutation;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStore;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStoreManager;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyRange;
+import org.janusgraph.diskstorage.keycolumnvalue.StandardStoreFeatures;
+import org.janusgraph.diskstorage.keycolumnvalue.StoreFeatures;
+import org.janusgraph.diskstorage.keycolumnvalue.StoreTransaction;
+
+/**
+ * Keeps a JanusGraph graph in a Varve store. JanusGraph creates it, given:
+ *
+ * <pre>
+ * storage.backend=io.varve.janusgraph.VarveStoreManager
+ * storage.directory=graph
+ * </pre>
+ *
+ * <p>Each of JanusGraph's stores is a family in the keyspace {@code janusgraph}. Managers in one JVM may share a
+ * directory, and the last to close closes it. Thread-safe.
+ */
+public final class VarveStoreManager extends LocalStoreManager implements KeyColumnValueStoreManager {
+    private static final String KEYSPACE = "janusgraph";
+
+    /** Varve assigns every timestamp, so no write arrives late and a deletion needs no grace. */
+    private static final FamilyOptions FAMILY = FamilyOptions.defaults().gcGrace(Duration.ZERO);
+
+    private final StoreFeatures features = new StandardStoreFeatures.Builder()
+            .keyOrdered(true)
+            .orderedScan(true)
+            .unorderedScan(true)
+            // Otherwise a job runs one scan for each slice, and a row written meanwhile puts them out of step for good.
+            .consistentScan(false)
+            .multiQuery(true)
+            .batchMutation(true)
+            .cellTTL(true)
+            .keyConsistent(Settings.writingThrough())
+            .optimisticLocking(true) // As JanusGraph's own locks are, which it uses since none are declared here.
+            .supportsInterruption(true)
+            .persists(true)
+            .build();
+
+    private final Map<String, Table> tables = new ConcurrentHashMap<>();
+    private final SharedStore.Share share;
+    private final Varve db;
+
+    /**
+     * Opens the store in {@code storage.directory}, and creates it if the directory is missing or empty.
+     *
+     * @throws BackendException if the directory holds something else, is open in another process, or is open in this
+     *     one with other {@code storage.varve} settings
+     */
+    public VarveStoreManager(Configuration configuration) throws BackendException {
+        super(configuration);
+        share = SharedStore.open(directory.toPath(), Settings.of(configuration));
+        db = share.db();
+    }
+
+    /**
+     * Makes a new or empty directory into a copy of the graph as it is now, while writes go on. To restore the copy,
+     * open it as a graph.
+     *
+     * @see Varve#checkpoint
+     */
+    public void checkpoint(Path target) throws BackendException {
+        Faults.run(() -> db.checkpoint(target));
+    }
+
+    @Override
+    public KeyColumnValueStore openDatabase(String name, StoreMetaData.Container metaData) throws BackendException {
+        return open(name);
+    }
+
+    @Override
+    public StoreTransaction beginTransaction(BaseTransactionConfig config) {
+        return new Transaction(db, config, transactional);
+    }
+
+    @Override
+    public void mutateMany(Map<String, Map<StaticBuffer, KCVMutation>> mutations, StoreTransaction transaction)
+            throws BackendException {
+        Transaction.of(transaction).write(writer -> {
+            for (var store : mutations.entrySet()) {
+                Table known = tables.get(store.getKey());
+                Table table = known != null ? known : open(store.getKey());
+                store.getValue()
+                        .forEach((key, row) -> writer.mutate(table, key, row.getAdditions(), row.getDeletions()));
+            }
+        });
+    }
+
+    /** Whether any of JanusGraph's stores has been opened here, and not dropped since. */
+    @Override
+    public boolean exists() throws BackendException {
+        return !Faults.call(this::families).isEmpty();
+    }
+
+    /** Drops the graph's families atomically, or empties them if {@code storage.drop-on-clear} is false. */
+    @Override
+    public void clearStorage() throws BackendException {
+        Faults.run(() -> {
+            if (storageConfig.get(DROP_ON_CLEAR)) {
+                db.keyspace(KEYSPACE).drop();
+                tables.clear();
+            } else {
+                db.truncate(families());
+            }
+        });
+    }
+
+    @Override
+    public StoreFeatures getFeatures() {
+        return features;
+    }
+
+    /** The same for all managers of one directory, since JanusGraph shares locks by it. */
+    @Override
+    public String getName() {
+        return "varve:" + db;
+    }
+
+    /** Always throws: a store is not partitioned. */
+    @Override
+    public List<KeyRange> getLocalKeyPartition() {
+        throw new UnsupportedOperationException("a Varve store is not partitioned");
+    }
+
+    /** A second call does nothing. */
+    @Override
+    public void close() {
+        share.close();
+    }
+
+    private Table open(String name) throws BackendException {
+        var family = Faults.call(() -> db.keyspace(KEYSPACE).family(name, Type.BYTES, Type.BYTES, Type.BYTES, FAMILY));
+        var table = new Table(family, getMetaDataSchema(name));
+        tables.put(name, table);
+        return table;
+    }
+
+    private List<ColumnFamily<?, ?, ?>> families() {
+        return db.keyspaces().contains(KEYSPACE) ? db.keyspace(KEYSPACE).families() : List.of();
+    }
+}

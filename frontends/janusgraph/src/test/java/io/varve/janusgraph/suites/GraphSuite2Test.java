@@ -1,0 +1,3 @@
+package io.varve.janusgraph.suites;
+
+class GraphSuite2Test extends GraphSuite {}
