@@ -33,9 +33,11 @@ public final class Scratch {
         return Math.max(largest, largestValueRead) > MAX_KEPT_BYTES;
     }
 
-    /** Keeps one for each of a few threads. Unlike thread-locals, they go when the store does. */
+    /** Keeps some for each of a few threads. Unlike thread-locals, they go when the store does. */
     public static final class Shelf {
         private static final int SLOTS = 32;
+        /** A thread may have a batch and some cursors open at once. */
+        private static final int DEPTH = 4;
         /** Keeps slots a cache line apart. */
         private static final int STRIDE = 16;
 
@@ -43,15 +45,24 @@ public final class Scratch {
 
         /** The caller may keep it for good. */
         public Scratch take() {
-            Scratch scratch = slots.getAndSet(slot(), null);
-            return scratch != null ? scratch : new Scratch();
+            for (int slot = slot(), end = slot + DEPTH; slot < end; slot++) {
+                Scratch scratch = slots.getPlain(slot) == null ? null : slots.getAndSet(slot, null);
+                if (scratch != null) {
+                    return scratch;
+                }
+            }
+            return new Scratch();
         }
 
         public void putBack(Scratch scratch) {
             if (!scratch.isOversized()) {
                 scratch.batch.clear();
                 scratch.cursors.recall();
-                slots.setRelease(slot(), scratch);
+                int slot = slot();
+                for (int last = slot + DEPTH - 1; slot < last && slots.getPlain(slot) != null; ) {
+                    slot++;
+                }
+                slots.setRelease(slot, scratch);
             }
         }
 

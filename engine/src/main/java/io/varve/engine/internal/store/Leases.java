@@ -56,6 +56,7 @@ public final class Leases {
     /** Takes pins, once nothing is left that could fail. None of the functions may refer to the holder. */
     public Lease open(Object holder, Supplier<String> description, Runnable retain, Runnable release) {
         var lease = new Lease(holder, description, release);
+        int unused = lease.hashCode(); // A first hash under its lock would make the JVM allocate a monitor.
         synchronized (lease) {
             open.add(lease);
             retain.run();

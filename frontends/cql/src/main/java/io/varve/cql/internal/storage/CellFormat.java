@@ -107,7 +107,13 @@ public final class CellFormat {
     /** The name of a cell or, without a path, also the prefix of a collection's cells. A null column is the marker. */
     byte[] name(byte[] rowPrefix, @Nullable Column column, byte @Nullable [] path) {
         int id = column == null ? Slot.MARKER.id() : column.slot().id();
-        var out = new Out().put(column != null && column.isStatic() ? STATICS : rowPrefix);
+        byte[] prefix = column != null && column.isStatic() ? STATICS : rowPrefix;
+        if (path == null && id + FIRST_SLOT < LONG_SLOT) {
+            byte[] name = Arrays.copyOf(prefix, prefix.length + 1);
+            name[prefix.length] = (byte) (id + FIRST_SLOT);
+            return name;
+        }
+        var out = new Out().put(prefix);
         if (id + FIRST_SLOT < LONG_SLOT) {
             out.put(id + FIRST_SLOT);
         } else {
@@ -134,6 +140,11 @@ public final class CellFormat {
     static int readSlot(In in) {
         int first = in.get();
         return first == LONG_SLOT ? (int) in.getNumber(Short.BYTES) : first - FIRST_SLOT;
+    }
+
+    /** Whether a cell is a marker whose value says nothing. */
+    boolean isBareMarker(byte[] name, int prefixLength) {
+        return name[prefixLength] == FIRST_SLOT + Slot.MARKER.id() && !rowsLoseSpelling;
     }
 
     /** Adds a stored cell to its row, unless its column has been dropped. {@code name} stands after the prefix. */

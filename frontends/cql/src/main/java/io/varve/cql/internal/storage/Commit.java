@@ -38,7 +38,25 @@ public final class Commit {
     }
 
     /** Returns false, having written nothing, if a counter has changed since it was read. */
-    public boolean write(Collection<Mutation> mutations) {
+    public static boolean write(Varve db, Collection<Mutation> mutations) {
+        for (Mutation mutation : mutations) {
+            if (!mutation.derivations().isEmpty()) {
+                return new Commit(db).withDerived(mutations);
+            }
+        }
+        Batch batch = db.batch();
+        for (Mutation mutation : mutations) {
+            mutation.addTo(batch);
+        }
+        return batch.tryCommit();
+    }
+
+    /** Commits what was copied. */
+    public void finish() {
+        batch.commit();
+    }
+
+    private boolean withDerived(Collection<Mutation> mutations) {
         for (Mutation mutation : mutations) {
             mutation.addTo(batch);
             if (!mutation.derivations().isEmpty()) {

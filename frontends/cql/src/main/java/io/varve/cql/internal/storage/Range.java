@@ -48,7 +48,7 @@ public record Range(byte[] low, boolean lowIncluded, byte[] high, boolean highIn
     }
 
     public static List<Range> intersect(List<Range> some, List<Range> others) {
-        List<Range> both = new ArrayList<>();
+        List<Range> both = new ArrayList<>(some.size() * others.size());
         for (Range one : some) {
             for (Range other : others) {
                 Range first = Arrays.compareUnsigned(one.from(), other.from()) >= 0 ? one : other;
@@ -78,6 +78,6 @@ public record Range(byte[] low, boolean lowIncluded, byte[] high, boolean highIn
     }
 
     private boolean isEmpty() {
-        return Arrays.compareUnsigned(from(), to()) >= 0;
+        return !(low == high && lowIncluded && highIncluded) && Arrays.compareUnsigned(from(), to()) >= 0;
     }
 }

@@ -2,8 +2,10 @@ package io.varve.cql.internal.storage;
 
 import io.varve.Cursor;
 import io.varve.Query;
+import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.In;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the cells of an engine cursor into rows. */
@@ -20,6 +22,7 @@ final class RowReader implements RowStream {
 
     private final Storage storage;
     private final Slices slices;
+    private final In in = new In(Bytes.EMPTY, 0);
     private final @Nullable Scan scan;
     private Cursor<Object, Object, Object> cursor;
     private Partition partition;
@@ -85,19 +88,20 @@ final class RowReader implements RowStream {
 
     private StoredRow gather(byte[] first) {
         CellFormat format = storage.format();
-        var in = new In(first, 1);
+        in.wrap(first, 1);
         byte[][] clustering = first[0] == CellFormat.STATICS[0]
                 ? new byte[partition.table().clustering().size()][]
                 : format.readClustering(in);
         var row = new StoredRow(partition, first, in.position(), clustering);
         for (byte[] next = first; next != null && row.partition() == partition && row.owns(next); next = name) {
-            long expiry = cursor.expiresAt().map(Instant::toEpochMilli).orElse(Cell.NEVER);
-            format.readCell(
-                    row,
-                    new In(next, row.prefixLength()),
-                    storage.mapping().fromValue(next, cursor.value()),
-                    cursor.timestampMicros(),
-                    expiry);
+            Optional<Instant> expiresAt = cursor.expiresAt();
+            long expiry = expiresAt.isEmpty() ? Cell.NEVER : expiresAt.get().toEpochMilli();
+            if (format.isBareMarker(next, row.prefixLength())) {
+                row.mark(expiry);
+            } else {
+                byte[] value = storage.mapping().fromValue(next, cursor.value());
+                format.readCell(row, in.wrap(next, row.prefixLength()), value, cursor.timestampMicros(), expiry);
+            }
             advance();
         }
         if (slices.reversed()) {

@@ -22,7 +22,7 @@ public final class StoredRow {
     /** By a column's position: its one cell or, if it has one for each part, their list. */
     private final @Nullable Object[] cells;
 
-    private @Nullable Cell marker;
+    private boolean hasMarker;
     private long expiryMillis = Long.MIN_VALUE;
 
     StoredRow(Partition partition, byte[] name, int prefixLength, byte[][] clustering) {
@@ -55,7 +55,7 @@ public final class StoredRow {
     }
 
     public boolean hasMarker() {
-        return marker != null;
+        return hasMarker;
     }
 
     /** When its last cell expires. */
@@ -95,11 +95,16 @@ public final class StoredRow {
         return prefixLength;
     }
 
+    void mark(long markerExpiryMillis) {
+        hasMarker = true;
+        expiryMillis = Math.max(expiryMillis, markerExpiryMillis);
+    }
+
     /** A null column is the marker. */
     void add(@Nullable Column column, Cell cell) {
         expiryMillis = Math.max(expiryMillis, cell.expiryMillis());
         if (column == null) {
-            marker = cell;
+            hasMarker = true;
         } else if (!column.type().multiCell()) {
             cells[column.position()] = cell;
         } else if (cells[column.position()] == null) {

@@ -8,13 +8,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Bytes being read. Reading past their end is refused as an invalid value. */
 public final class In {
-    private final byte[] bytes;
+    private byte[] bytes;
     private int at;
     private int mask;
 
     public In(byte[] bytes, int offset) {
         this.bytes = bytes;
         at = offset;
+    }
+
+    /** Starts on other bytes. */
+    public In wrap(byte[] others, int offset) {
+        bytes = others;
+        at = offset;
+        mask = 0;
+        return this;
     }
 
     /** The next byte, unsigned. */

@@ -124,7 +124,10 @@ public final class JavaValues {
 
     private static byte[] writeNumber(CqlType type, Number number) {
         byte[] value = Numbers.narrow(number, type);
-        if (type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE) {
+        boolean isExact = type.kind() == Kind.BIGINT
+                ? number instanceof Long
+                : type.kind() == Kind.INT && number instanceof Integer;
+        if (isExact || type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE) {
             return value;
         }
         Number kept = Numbers.read(type, value);

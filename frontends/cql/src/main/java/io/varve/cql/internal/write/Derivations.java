@@ -20,7 +20,6 @@ import io.varve.cql.internal.storage.TokenRange;
 import io.varve.cql.internal.storage.ViewStorage;
 import io.varve.cql.internal.syntax.Relation;
 import io.varve.cql.internal.where.Where;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +87,6 @@ public final class Derivations {
                 bytes += last == null ? 0 : commit.copy(derivation, last);
             }
         }
-        commit.write(List.of());
+        commit.finish();
     }
 }

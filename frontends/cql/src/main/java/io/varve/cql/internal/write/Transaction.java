@@ -62,7 +62,7 @@ final class Transaction {
                 long micros = givenMicros == null || guards != null || counts
                         ? database.db().nextTimestampMicros()
                         : givenMicros;
-                committed = new Commit(database.db()).write(mutations(micros));
+                committed = Commit.write(database.db(), mutations(micros));
             } while (!committed);
             return guards == null ? Outcome.DONE : guards.applied();
         } finally {
@@ -71,7 +71,13 @@ final class Transaction {
     }
 
     private Collection<Mutation> mutations(long micros) {
-        Map<Target, Mutation> mutations = new LinkedHashMap<>(2);
+        if (steps.size() == 1 && steps.get(0).keys().size() == 1) { // Most writes need no map.
+            Step step = steps.get(0);
+            Mutation only = step.write().newMutation(step.keys().get(0));
+            step.write().addTo(only, step.scope(), micros);
+            return List.of(only);
+        }
+        Map<Target, Mutation> mutations = new LinkedHashMap<>();
         for (Step step : steps) {
             Write write = step.write();
             for (byte[] key : step.keys()) {
