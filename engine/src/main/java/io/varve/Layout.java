@@ -213,7 +213,11 @@ final class Layout<R, N> {
         if (length == 0 && !bound) {
             throw new InvalidInputException(what + " is empty");
         }
-        Check.size(encoding.toKey(serialized, offset, length, key), Limits.NAME_BYTES, what);
+        // One that is far too long is not worth encoding.
+        Check.size(
+                length > Limits.KEY_BYTES ? length : encoding.toKey(serialized, offset, length, key),
+                Limits.NAME_BYTES,
+                what);
     }
 
     private long serializedToken(Scratch scratch) {
