@@ -187,7 +187,7 @@ public final class CellFormat {
         return column == null ? rowsLoseSpelling : cellsLoseSpelling[column.position()];
     }
 
-    private static CqlType pathType(CqlType type) {
+    static CqlType pathType(CqlType type) {
         return switch (type.kind()) {
             case LIST -> CqlType.of(DataType.Kind.VARINT);
             case UDT -> FIELD_NUMBER;

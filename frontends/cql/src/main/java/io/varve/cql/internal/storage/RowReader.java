@@ -4,6 +4,7 @@ import io.varve.Cursor;
 import io.varve.Query;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.In;
+import io.varve.error.InterruptedCallException;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,9 @@ final class RowReader implements RowStream {
             advance();
         }
         while (name != null) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedCallException("the read of " + partition.table() + " was interrupted");
+            }
             StoredRow row = gather(name);
             if (row.isLive() && (storage.mapping().isExact() || slices.contains(row))) {
                 if (row.isStatic()) {

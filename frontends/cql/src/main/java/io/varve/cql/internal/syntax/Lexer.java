@@ -23,6 +23,7 @@ final class Lexer {
 
     private final String text;
     private int at;
+    private boolean cutShort;
 
     Lexer(String text) {
         this.text = text;
@@ -54,6 +55,11 @@ final class Lexer {
         long line = text.chars().limit(lineStart).filter(each -> each == '\n').count() + 1;
         int column = text.codePointCount(lineStart, offset) + 1;
         return new SyntaxException("line " + line + ", column " + column + ": " + problem);
+    }
+
+    /** Whether the text has turned out to end inside a string, a quoted name or a comment. */
+    boolean isCutShort() {
+        return cutShort;
     }
 
     String spelling(Token token) {
@@ -149,6 +155,7 @@ final class Lexer {
     private int find(String closer, int from, String what) {
         int found = text.indexOf(closer, from);
         if (found < 0) {
+            cutShort = true;
             throw error(at, what + " that starts here is never closed; expected " + closer);
         }
         return found;

@@ -1,0 +1,120 @@
+package io.varve.cql;
+
+import io.varve.Slice;
+import io.varve.cql.internal.Refusals;
+import io.varve.cql.internal.expr.Spec;
+import io.varve.cql.internal.schema.Catalog;
+import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.storage.CellWords;
+import io.varve.cql.internal.storage.Storage;
+import io.varve.cql.internal.syntax.Names;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table or view as its family stores it, for tools that look below CQL. It turns the family's row keys, names and
+ * values into words for people, whose form may change. It keeps the schema that it was found with.
+ */
+public final class StoredTable {
+    /** One end of a deleted range. Its text is empty if the range reaches that end of the partition. */
+    public record Bound(String text, boolean included) {}
+
+    private final Table table;
+    private final CellWords words;
+    private final boolean hasDerived;
+
+    private StoredTable(KeyspaceSchema keyspace, Table table) {
+        this.table = table;
+        words = new CellWords(new Storage(keyspace, table));
+        hasDerived = !keyspace.derivedOf(table).isEmpty();
+    }
+
+    /** By bare names. A family that Java code made is a table too, if CQL has its types. */
+    public static Optional<StoredTable> find(Cql cql, String keyspace, String name) {
+        Catalog catalog = cql.session().database().catalog();
+        catalog.refresh();
+        return Optional.ofNullable(catalog.current().keyspaces().get(keyspace))
+                .filter(schema -> schema.families().containsKey(name) && schema.find(name) != null)
+                .map(schema -> new StoredTable(schema, schema.table(name)));
+    }
+
+    /** Whether Java code may write to the family: the table has COMPACT STORAGE, and no index or view follows it. */
+    public boolean acceptsJavaWrites() {
+        return table.isCompact() && !hasDerived;
+    }
+
+    /** In the order of {@code SELECT *}, which starts with the primary key. */
+    public List<ColumnSpec> columns() {
+        return specs(table.columns());
+    }
+
+    public List<ColumnSpec> partitionKey() {
+        return specs(table.partitionKey());
+    }
+
+    public List<ColumnSpec> clustering() {
+        return specs(table.clustering());
+    }
+
+    /** The family's row key, from each value of the partition key as {@link CqlText#parse} reads it. */
+    public Object rowKey(List<String> values) {
+        Refusals.require(
+                values.size() == table.partitionKey().size(),
+                "the partition key of %s is (%s), so it needs one value for each, not %s",
+                table,
+                Names.list(table.partitionKey()),
+                values.size());
+        return words.rowKey(parse(table.partitionKey(), values));
+    }
+
+    /** The family's names in the rows that start with these clustering values. With none, those of static cells too. */
+    public Slice<Object> names(List<String> values) {
+        Refusals.require(
+                values.size() <= table.clustering().size(),
+                "the primary key of %s is (%s), and more values are given",
+                table,
+                Names.list(table.primaryKey()));
+        return values.isEmpty() ? Slice.all() : words.names(parse(table.clustering(), values));
+    }
+
+    public String describeRowKey(Object rowKey) {
+        return words.partition(rowKey);
+    }
+
+    /** The clustering values, the column and, in a collection or user-defined type, the element or field. */
+    public String describeName(Object name) {
+        return words.name(name);
+    }
+
+    /** A CQL literal. The timestamp tells whether the cell went with a column that was dropped. */
+    public String describeValue(Object name, Object value, long timestampMicros) {
+        return words.value(name, value, timestampMicros);
+    }
+
+    /** The start or the end of a deleted range of the family's names. */
+    public Bound describeBound(Object name, boolean included, boolean isEnd) {
+        return words.bound(name, included, isEnd);
+    }
+
+    /** The keyspace and the name, as they go into a statement. */
+    @Override
+    public String toString() {
+        return table.toString();
+    }
+
+    private List<ColumnSpec> specs(List<Column> columns) {
+        return columns.stream()
+                .<ColumnSpec>map(column -> Spec.of(table, column.name(), column.type()))
+                .toList();
+    }
+
+    private static byte[][] parse(List<Column> columns, List<String> texts) {
+        byte[][] values = new byte[texts.size()][];
+        Arrays.setAll(
+                values, i -> CqlText.parse(columns.get(i).type(), texts.get(i)).array());
+        return values;
+    }
+}
