@@ -13,4 +13,6 @@ module io.varve {
     requires org.slf4j;
 
     exports io.varve;
+    exports io.varve.engine.internal.inspect to
+            io.varve.cli;
 }

@@ -1,0 +1,200 @@
+package io.varve.engine.internal.inspect;
+
+import io.varve.compaction.internal.Forecast;
+import io.varve.compaction.internal.Rules;
+import io.varve.compaction.internal.Situation;
+import io.varve.core.internal.entry.Deletion;
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.EntryCursor;
+import io.varve.core.internal.entry.KeyRange;
+import io.varve.core.internal.entry.Kind;
+import io.varve.core.internal.entry.Reconciliation;
+import io.varve.core.internal.entry.VersionSlots;
+import io.varve.engine.internal.inspect.Verdict.State;
+import io.varve.engine.internal.inspect.Verdict.Winner;
+import io.varve.engine.internal.manifest.Schema;
+import io.varve.engine.internal.store.Moment;
+import io.varve.engine.internal.store.WriteBuffer;
+import io.varve.memtable.internal.Memtable;
+import io.varve.sstable.internal.Piece;
+import io.varve.sstable.internal.ReadCounts;
+import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.ScratchPool;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a row's sources side by side as a merge does, but keeps the losers and says why each one lost. */
+final class RowTrial {
+    private final Reading reading;
+    private final Moment moment;
+    private final Schema schema;
+    private final Rules rules;
+    private final Path log;
+    private final Consumer<Verdict> action;
+    private final List<Source> sources = new ArrayList<>();
+    private final VersionSlots slots = new VersionSlots();
+
+    RowTrial(Reading reading, Moment moment, Schema schema, Path log, Consumer<Verdict> action) {
+        this.reading = reading;
+        this.moment = moment;
+        this.schema = schema;
+        this.log = log;
+        this.action = action;
+        rules = schema.settings().compactionRules();
+        for (WriteBuffer buffer : moment.view().buffers()) {
+            Memtable memtable = buffer.memtable();
+            if (memtable.minTimestamp() <= memtable.maxTimestamp()) {
+                sources.add(new Source(memtable.cursor(moment.sequence()), null, memtable.minTimestamp()));
+            }
+        }
+        moment.view().runs().forEach(run -> sources.add(new Source(run.cursor(new ReadCounts()), run, Long.MAX_VALUE)));
+    }
+
+    void judge(KeyRange keys) {
+        EntryCursor merged = moment.view().cursor(moment.sequence(), new ScratchPool(new ReadCounts()));
+        for (Source source : sources) {
+            Reading.walk(source.cursor, keys, cell -> {}, (from, to) -> judgeRange(source, from, to, merged));
+        }
+        sources.forEach(source -> source.start(keys));
+        for (List<Source> next = atLeastKey(); !next.isEmpty(); next = atLeastKey()) {
+            if (!next.get(0).entry().isBoundary()) {
+                judgeCells(next);
+            }
+            next.forEach(Source::advance);
+        }
+    }
+
+    private void judgeRange(Source source, Entry from, Entry to, EntryCursor merged) {
+        Deletion deletion = from.above();
+        Write write = reading.range(from, to, deletion.timestamp(), deletion.timeMillis());
+        merged.seek(KeyRange.inRow(keyOf(from), keyOf(to), from.rowLength()), false);
+        boolean inForce = false;
+        while (!inForce && merged.next()) {
+            inForce = merged.entry().isBoundary() && merged.entry().above().sameAs(deletion);
+        }
+        action.accept(
+                inForce
+                        ? standing(write, source, from, State.DELETES, deletion.timeMillis())
+                        : hidden(write, source.fileOf(from), State.COVERED, null));
+    }
+
+    private void judgeCells(List<Source> rivals) {
+        rivals.sort((a, b) -> Reconciliation.compare(b.entry(), a.entry()));
+        Source best = rivals.get(0);
+        Write.Cell bestCell = reading.cell(best.entry());
+        var winner = new Winner(bestCell.timestampMicros(), best.fileOf(best.entry()), bestCell);
+        action.accept(judgeBest(best, bestCell));
+        for (Source loser : rivals.subList(1, rivals.size())) {
+            action.accept(hidden(reading.cell(loser.entry()), loser.fileOf(loser.entry()), State.BEATEN, winner));
+        }
+    }
+
+    private Verdict judgeBest(Source best, Write write) {
+        Entry cell = best.entry();
+        var inForce = new Deletion();
+        Source deleter = best;
+        for (Source source : sources) {
+            deleter = inForce.raise(source.inForce) ? source : deleter;
+        }
+        if (inForce.covers(cell.timestamp())) {
+            var winner = new Winner(inForce.timestamp(), deleter.fileOf(cell), null);
+            return hidden(write, best.fileOf(cell), State.COVERED, winner);
+        } else if (schema.isVersioned() && slots.next(cell) >= rules.versions()) {
+            return hidden(write, best.fileOf(cell), State.SURPLUS, null);
+        }
+        State dead = cell.kind() == Kind.TOMBSTONE ? State.DELETES : State.EXPIRED;
+        return standing(
+                write, best, cell, cell.isLive(moment.nowMillis()) ? State.LIVE : dead, cell.deletionTimeMillis());
+    }
+
+    private Verdict standing(Write write, Source holder, Entry entry, State state, long deadMillis) {
+        boolean staysForever = blocks(entry, List.of(), Long.MAX_VALUE);
+        List<Path> blockers = sources.stream()
+                .filter(other -> other != holder && deadMillis != Entry.NEVER)
+                .filter(other -> blocks(entry, Stream.ofNullable(other.run).toList(), other.memtableMinTimestamp))
+                .map(other -> other.fileOf(entry))
+                .distinct()
+                .toList();
+        long purgeMillis = staysForever ? Entry.NEVER : Forecast.graceEndMillis(deadMillis, rules);
+        return new Verdict(write, holder.fileOf(entry), state, null, Reading.time(purgeMillis), blockers);
+    }
+
+    private boolean blocks(Entry dead, List<Run> runs, long memtableMinTimestamp) {
+        return Forecast.blocksPurge(dead, new Situation(runs, memtableMinTimestamp, moment.nowMillis(), rules));
+    }
+
+    private static Verdict hidden(Write write, Path file, State state, @Nullable Winner winner) {
+        return new Verdict(write, file, state, winner, Optional.empty(), List.of());
+    }
+
+    private List<Source> atLeastKey() {
+        List<Source> least = new ArrayList<>();
+        for (Source source : sources) {
+            if (source.hasEntry) {
+                int order = least.isEmpty()
+                        ? 0
+                        : Entry.comparePositions(source.entry(), least.get(0).entry());
+                if (order < 0) {
+                    least.clear();
+                }
+                if (order <= 0) {
+                    least.add(source);
+                }
+            }
+        }
+        return least;
+    }
+
+    private static byte[] keyOf(Entry entry) {
+        return Arrays.copyOf(entry.key(), entry.keyLength());
+    }
+
+    /** A run or, without one, a memtable. */
+    private final class Source {
+        final EntryCursor cursor;
+        final @Nullable Run run;
+        final long memtableMinTimestamp;
+        final Deletion inForce = new Deletion();
+        boolean hasEntry;
+
+        Source(EntryCursor cursor, @Nullable Run run, long memtableMinTimestamp) {
+            this.cursor = cursor;
+            this.run = run;
+            this.memtableMinTimestamp = memtableMinTimestamp;
+        }
+
+        void start(KeyRange keys) {
+            cursor.seek(keys, false);
+            hasEntry = cursor.next();
+        }
+
+        Entry entry() {
+            return cursor.entry();
+        }
+
+        void advance() {
+            if (entry().isBoundary()) {
+                inForce.set(entry().above());
+            }
+            hasEntry = cursor.next();
+        }
+
+        Path fileOf(Entry entry) {
+            if (run == null) {
+                return log;
+            }
+            byte[] key = keyOf(entry);
+            Piece holder = run.pieces().get(0);
+            for (Piece piece : run.pieces()) {
+                holder = Arrays.compareUnsigned(piece.firstKey(), key) <= 0 ? piece : holder;
+            }
+            return holder.table().file();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.varve.engine.internal.inspect;
+
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One stored write, with keys and values of its family's types. */
+public sealed interface Write {
+    Object row();
+
+    long timestampMicros();
+
+    /** When it was deleted or expires. The grace period runs from here. */
+    Optional<Instant> deadFrom();
+
+    /** Without a value it is a tombstone or, if it has a TTL, an expired cell that gave its value up. */
+    record Cell(
+            Object row,
+            Object name,
+            @Nullable Object value,
+            long timestampMicros,
+            long ttlMillis,
+            Optional<Instant> deadFrom)
+            implements Write {
+        public boolean isTombstone() {
+            return value == null && ttlMillis == 0;
+        }
+    }
+
+    record RangeDeletion(Object row, Bound from, Bound to, long timestampMicros, Optional<Instant> deadFrom)
+            implements Write {}
+
+    /** Without a name it is that end of the row. */
+    record Bound(@Nullable Object name, boolean included) {}
+
+    /** Stands in for a name or a value that is not known to be of any type. */
+    record Raw(String hex) {
+        public static Raw of(byte[] bytes, int from, int to) {
+            return new Raw(HexFormat.of().formatHex(bytes, from, to));
+        }
+
+        @Override
+        public String toString() {
+            return "0x" + hex;
+        }
+    }
+}
