@@ -10,48 +10,54 @@ import io.varve.cli.internal.family.KeyFields;
 import io.varve.cli.internal.family.StorageConf;
 import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.family.Window;
-import io.varve.cli.internal.input.CsvLines;
+import io.varve.cli.internal.input.FileOptions;
 import io.varve.cli.internal.input.TextFile;
 import io.varve.cli.internal.input.XmlElement;
+import io.varve.cli.internal.table.Format;
+import io.varve.cli.internal.table.TableExport;
+import io.varve.cli.internal.table.TableImport;
+import io.varve.cli.internal.table.TableOptions;
+import io.varve.cli.internal.text.Console;
+import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
-import io.varve.cli.internal.text.Progress;
-import io.varve.cli.internal.text.Text;
 import io.varve.cli.internal.tools.Demo;
+import io.varve.cli.internal.tools.Dump;
+import io.varve.cli.internal.tools.Explain;
 import io.varve.cli.internal.tools.Stats;
-import java.io.PrintWriter;
+import io.varve.cli.internal.tools.Upkeep;
+import io.varve.cql.Cql;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 
 /** The commands, with their arguments and help. */
 @Command(
         name = "varve",
-        description = "Loads, reads and inspects a Varve store.",
+        description = "Queries, loads and inspects a Varve store.",
+        subcommands = HelpCommand.class,
         mixinStandardHelpOptions = true,
         versionProvider = Commands.Version.class,
         scope = ScopeType.INHERIT)
 final class Commands {
     private static final String STORE = "The store's directory.";
+    private static final String TARGET = "A new or empty directory.";
     private static final String NEW_STORE = "The store's directory, which is created if it is missing.";
 
+    private final Console console;
     private final Output out;
-    private final PrintWriter err;
-    private final boolean terminal;
 
-    Commands(Output out, PrintWriter err, boolean terminal) {
-        this.out = out;
-        this.err = err;
-        this.terminal = terminal;
+    Commands(Console console) {
+        this.console = console;
+        out = console.out();
     }
 
     @Command(name = "demo", description = "Shows the life of a cell, on generated data in a temporary folder.")
@@ -59,12 +65,18 @@ final class Commands {
         Demo.run(out);
     }
 
-    @Command(name = "import", description = "Loads a CSV file, plain or gzipped. A later line wins.")
-    void importCsv(
-            @Parameters(paramLabel = "DIR", description = NEW_STORE) Path directory,
-            @Parameters(paramLabel = "KEYSPACE.FAMILY", description = "Created if it is missing.") FamilyName family,
-            @Parameters(paramLabel = "FILE", description = "A CSV file with a header.") Path file,
-            @Option(names = "--row", required = true, paramLabel = "COL", description = "The field with the row key.")
+    @Command(
+            name = "import",
+            description = "Loads CSV or JSON Lines into a CQL table or, with --row, CSV into a family.")
+    void importFile(
+            @Parameters(paramLabel = "DIR", description = "The store's directory. With --row it is created if missing.")
+                    Path directory,
+            @Parameters(
+                            paramLabel = "KEYSPACE.TABLE",
+                            description = "With --row a family, which is created if missing.")
+                    FamilyName name,
+            @Parameters(paramLabel = "FILE", description = "Plain or gzipped. A later line wins.") Path path,
+            @Option(names = "--row", paramLabel = "COL", description = "The field with a family's row key.") @Nullable
                     String row,
             @Option(
                             names = "--column",
@@ -73,23 +85,19 @@ final class Commands {
                             description = "The fields that tell a row's lines apart, and sort them.")
                     @Nullable
                     List<String> columns,
-            @Option(
-                            names = "--delimiter",
-                            paramLabel = "CHAR",
-                            converter = Delimiter.class,
-                            description = "A character, or tab. By default whichever of , ; | and tab the header has.")
-                    @Nullable
-                    Character delimiter,
-            @Option(
-                            names = "--encoding",
-                            defaultValue = "UTF-8",
-                            paramLabel = "NAME",
-                            description = "UTF-8 by default.")
-                    Charset encoding) {
-        var keys = new KeyFields(row, Objects.requireNonNullElse(columns, List.of()));
-        try (var source = new TextFile(file, encoding)) {
-            var progress = new Progress(err, terminal, source::fractionRead, System::nanoTime);
-            out.line(new Import(new CsvLines(source, keys, delimiter, this::note), progress).into(directory, family));
+            @Mixin FileOptions options,
+            @Mixin TableOptions tableOptions) {
+        if (row == null ? columns != null : tableOptions.anyGiven()) {
+            throw new Failure(
+                    "--column needs --row, and --format, --ignore and --null are for a CQL table, without it");
+        }
+        try (TextFile file = options.open(path)) {
+            if (row != null) {
+                var keys = new KeyFields(row, Objects.requireNonNullElse(columns, List.of()));
+                out.line(new Import(file, keys, options, console).into(directory, name));
+            } else {
+                out.line(TableImport.run(directory, name, file, options, tableOptions, console));
+            }
         }
     }
 
@@ -104,7 +112,7 @@ final class Commands {
         }
     }
 
-    @Command(name = "stats", description = "Prints the families, with their runs, sizes, cells and tombstones.")
+    @Command(name = "stats", description = "Prints the families with their sizes, and draws their tiers.")
     void stats(@Parameters(paramLabel = "DIR", description = STORE) Path directory) {
         try (Varve db = Stores.read(directory)) {
             Stats.print(db, out);
@@ -121,39 +129,80 @@ final class Commands {
         Init.run(new StorageConf(XmlElement.read(file, encoding)), directory, out);
     }
 
-    @Command(name = "export", description = "Prints a keyspace, nested as row, family, super column and column.")
+    @Command(name = "export", description = "Writes a CQL table as CSV or JSON Lines, or a keyspace as nested JSON.")
     void export(
             @Parameters(paramLabel = "DIR", description = STORE) Path directory,
-            @Parameters(paramLabel = "KEYSPACE", description = "The keyspace.") String keyspace,
-            @Option(names = "--format", defaultValue = "json", paramLabel = "FORMAT", description = "Only json.")
+            @Parameters(paramLabel = "KEYSPACE[.TABLE]", description = "A table, a view or a whole keyspace.")
+                    String name,
+            @Parameters(
+                            paramLabel = "FILE",
+                            arity = "0..1",
+                            description = "A new file for a table, in place of standard output.")
+                    @Nullable
+                    Path file,
+            @Option(
+                            names = "--format",
+                            paramLabel = "FORMAT",
+                            description = "csv, json, or spreadsheet: CSV in which no cell runs as a formula.")
+                    @Nullable
                     Format format) {
+        if (name.contains(".")) {
+            TableExport.run(directory, FamilyName.parse(name), file, format, console);
+            return;
+        }
+        if (file != null || (format != null && format != Format.JSON)) {
+            throw new Failure("a whole keyspace is only printed, as json; for a table, name KEYSPACE.TABLE");
+        }
         try (Varve db = Stores.read(directory)) {
-            switch (format) {
-                case JSON -> Export.print(db, Stores.keyspace(db, keyspace), out);
-            }
+            Export.print(db, Stores.keyspace(db, name), out);
         }
     }
 
-    private void note(String text) {
-        err.println((terminal ? Progress.ERASE_LINE : "") + "varve: " + Text.escape(text));
-    }
-
-    enum Format {
-        JSON
-    }
-
-    /** A tab is hard to type in a shell, so it also goes by name. */
-    static final class Delimiter implements ITypeConverter<Character> {
-        @Override
-        public Character convert(String text) {
-            if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
-                return '\t';
-            }
-            if (text.length() != 1) {
-                throw new TypeConversionException(Text.quote(text) + " is neither one character nor tab");
-            }
-            return text.charAt(0);
+    @Command(name = "explain", description = "Prints every version and tombstone of a row, and which one wins and why.")
+    void explain(
+            @Parameters(paramLabel = "DIR", description = STORE) Path directory,
+            @Parameters(paramLabel = "KEYSPACE.TABLE", description = "A table or a family.") FamilyName name,
+            @Parameters(
+                            paramLabel = "KEY",
+                            arity = "1..*",
+                            description =
+                                    "The values of the partition or row key, and then any of the clustering or the name.")
+                    List<String> values) {
+        try (Cql cql = Stores.readCql(directory)) {
+            new Explain(cql, name, out).print(values);
         }
+    }
+
+    @Command(name = "dump", description = "Prints all that an SSTable or a log segment holds.")
+    void dump(@Parameters(paramLabel = "FILE", description = "Such as DIR/family-1/2.sst.") Path file) {
+        Dump.print(file, console);
+    }
+
+    @Command(name = "verify", description = "Reads every checksum, and lists what is damaged.")
+    void verify(@Parameters(paramLabel = "DIR", description = STORE) Path directory) {
+        new Upkeep(out).verify(directory);
+    }
+
+    @Command(name = "salvage", description = "Copies all that is intact in a damaged store into a new one.")
+    void salvage(
+            @Parameters(paramLabel = "DIR", description = STORE) Path directory,
+            @Parameters(paramLabel = "TARGET", description = TARGET) Path target) {
+        new Upkeep(out).salvage(directory, target);
+    }
+
+    @Command(name = "compact", description = "Merges each family's runs into one, and purges what may go.")
+    void compact(
+            @Parameters(paramLabel = "DIR", description = STORE) Path directory,
+            @Parameters(paramLabel = "KEYSPACE[.FAMILY]", arity = "0..1", description = "By default, all.") @Nullable
+                    String name) {
+        new Upkeep(out).compact(directory, name);
+    }
+
+    @Command(name = "backup", description = "Makes a copy of a store, with hard links where it can.")
+    void backup(
+            @Parameters(paramLabel = "DIR", description = STORE) Path directory,
+            @Parameters(paramLabel = "TARGET", description = TARGET) Path target) {
+        new Upkeep(out).backup(directory, target);
     }
 
     static final class Version implements IVersionProvider {

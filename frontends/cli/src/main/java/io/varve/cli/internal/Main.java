@@ -3,16 +3,22 @@ package io.varve.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.cli.internal.family.FamilyName;
+import io.varve.cli.internal.shell.CqlCommand;
+import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.text.Text;
 import io.varve.error.VarveException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.function.Predicate;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
@@ -24,15 +30,20 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        // Java cannot tell whether standard error is a terminal, so bin/varve says.
-        boolean terminal = Boolean.getBoolean("varve.terminal");
-        System.exit(run(new FileOutputStream(FileDescriptor.out), System.err, terminal, args));
+        System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, Main::isTerminal, args));
     }
 
-    static int run(OutputStream stdout, OutputStream stderr, boolean terminal, String... args) {
+    static int run(
+            InputStream stdin,
+            OutputStream stdout,
+            OutputStream stderr,
+            Predicate<SystemStream> terminals,
+            String... args) {
         var out = new Output(stdout);
         var err = new PrintWriter(new OutputStreamWriter(stderr, UTF_8), true);
-        return new CommandLine(new Commands(out, err, terminal))
+        var console = new Console(stdin, out, err, terminals);
+        return new CommandLine(new Commands(console))
+                .addSubcommand(new CqlCommand(console))
                 .registerConverter(FamilyName.class, FamilyName::parse)
                 .registerConverter(Path.class, Main::path)
                 .setExpandAtFiles(false) // A row key may start with @.
@@ -46,6 +57,14 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
                 .execute(args);
+    }
+
+    /** Java cannot tell this of a single stream, so JLine's best way to ask the system does. */
+    private static boolean isTerminal(SystemStream stream) {
+        return TerminalBuilder.builder().getProviders(null, new IllegalStateException()).stream()
+                .findFirst()
+                .map(provider -> provider.isSystemStream(stream))
+                .orElse(false);
     }
 
     /** Java takes an empty path for the working directory, but it is more likely a shell variable that was not set. */
@@ -78,7 +97,9 @@ public final class Main {
         if (failure instanceof Output.ReaderGone) {
             return ExitCode.OK;
         }
-        if (failure instanceof Failure || failure instanceof VarveException) {
+        if (failure instanceof Failure
+                || failure instanceof VarveException
+                || failure instanceof TypeConversionException) {
             complain(failure, err);
         } else {
             failure.printStackTrace(err); // A fault of Varve's, not of the user's.

@@ -9,6 +9,7 @@ import io.varve.Varve;
 import io.varve.cli.internal.text.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -26,7 +27,10 @@ class CommandsTest {
 
     @Test
     void everyCommandHasHelp() {
-        for (String command : List.of("demo", "import", "get", "stats", "init", "export")) {
+        for (String command : List.of(
+                "demo", "import", "get", "stats", "init", "export", "cql", "explain", "dump", "verify", "salvage",
+                "compact", "backup")) {
+            assertThat(varve("help", command).succeeds()).startsWith("Usage: varve " + command);
             assertThat(varve("--help").succeeds()).contains("  " + command + " ");
             assertThat(varve(command, "--help").succeeds()).startsWith("Usage: varve " + command);
         }
@@ -44,7 +48,14 @@ class CommandsTest {
     void readingCreatesNoStore() {
         for (Path store : List.of(folder, folder.resolve("missing"))) {
             varve("get", store, "a.b", "row").fails("there is no Varve store at " + store);
-            varve("stats", store).fails("there is no Varve store");
+            for (String command : List.of("stats", "verify", "compact")) {
+                varve(command, store).fails("there is no Varve store");
+            }
+            varve("salvage", store, folder.resolveSibling("never")).fails("there is no Varve store");
+            varve("backup", store, folder.resolve("copy")).fails("there is no Varve store");
+            varve("explain", store, "a.b", "row").fails("there is no Varve store");
+            varve("export", store, "a.b").fails("there is no Varve store");
+            varve("cql", store, "--read-only", "-e", "USE a").fails("there is no Varve store");
             varve("export", store, "a").fails("there is no Varve store");
         }
         assertThat(folder).isEmptyDirectory();
@@ -69,7 +80,11 @@ class CommandsTest {
                         line -> assertThat(line).matches("family +runs +files +size +cells +tombstones"),
                         line -> assertThat(line).matches("app.F +2 +2 +[0-9.]+ KiB +2,000 +1"),
                         line -> assertThat(line).matches("  run 1 +1 +[0-9.]+ KiB +2,000 +0"),
-                        line -> assertThat(line).matches("  run 2 +1 +[0-9.]+ (Ki)?B +0 +1"));
+                        line -> assertThat(line).matches("  run 2 +1 +[0-9.]+ (Ki)?B +0 +1"),
+                        line -> assertThat(line).isEmpty(),
+                        line -> assertThat(line).matches("tiers of app.F +runs +size +in family-1"),
+                        line -> assertThat(line).matches("  █{40}  1 of 4 +[0-9.]+ KiB  [0-9]+.sst"),
+                        line -> assertThat(line).matches("  █{1,2} +1 of 4 +[0-9.]+ (Ki)?B  [0-9]+.sst"));
     }
 
     @Test
@@ -156,6 +171,7 @@ class CommandsTest {
                 throw new IOException(message);
             }
         };
-        return new Run(Main.run(out, err, false, args), "", err.toString(UTF_8));
+        return new Run(
+                Main.run(InputStream.nullInputStream(), out, err, stream -> false, args), "", err.toString(UTF_8));
     }
 }

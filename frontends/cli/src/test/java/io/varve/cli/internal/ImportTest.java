@@ -218,7 +218,7 @@ class ImportTest {
         Path file = save(CLEAN.getBytes(UTF_8));
         varve("import", store(), "Days", file, "--row", "city").isBadUsage("needs a keyspace, a dot and a family");
         varve("import", store(), "w.", file, "--row", "city").isBadUsage("1 to 255 characters");
-        varve("import", store(), "w.Days", file).isBadUsage("--row");
+        varve("import", store(), "w.Days", file).fails("there is no Varve store", "--row");
         varve("import", store(), "w.Days", file, "--row", "city", "--encoding", "runes")
                 .isBadUsage("runes");
         varve("import", store(), "w.Days", file, "--row", "city", "--column", "CITY")

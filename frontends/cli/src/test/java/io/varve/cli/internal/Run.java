@@ -3,16 +3,25 @@ package io.varve.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
 /** What a command printed and returned. */
 record Run(int code, String out, String err) {
     static Run varve(Object... args) {
+        return piped("", args);
+    }
+
+    static Run piped(String input, Object... args) {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
         int code = Main.run(
-                out, err, false, Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                err,
+                stream -> false,
+                Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
         return new Run(code, out.toString(UTF_8), err.toString(UTF_8));
     }
 

@@ -1,11 +1,16 @@
 package io.varve.cli.internal.family;
 
+import io.varve.ColumnFamily;
 import io.varve.cli.internal.text.Text;
 import java.util.Optional;
 import picocli.CommandLine.TypeConversionException;
 
 public record FamilyName(String keyspace, String family) {
     private static final int MAX_CHARS = 255;
+
+    public static FamilyName of(ColumnFamily<?, ?, ?> family) {
+        return parse(family.toString());
+    }
 
     public static FamilyName parse(String text) {
         int dot = text.indexOf('.');

@@ -6,51 +6,69 @@ import io.varve.FamilyOptions;
 import io.varve.Type;
 import io.varve.Varve;
 import io.varve.cli.internal.input.CsvLines;
+import io.varve.cli.internal.input.FileOptions;
+import io.varve.cli.internal.input.JsonLines;
+import io.varve.cli.internal.input.Load;
+import io.varve.cli.internal.input.Spellings;
+import io.varve.cli.internal.input.TextFile;
+import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
-import io.varve.cli.internal.text.Progress;
 import io.varve.cli.internal.text.Text;
-import io.varve.error.InvalidInputException;
-import io.varve.error.VarveException;
+import io.varve.cql.Cql;
+import io.varve.cql.StoredTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Loads a CSV file. Each line is one batch, so what a failure leaves is exactly the lines before it. */
+/** Loads a CSV file into a family, with a cell for each field that is not part of a key. */
 public final class Import {
     private final CsvLines lines;
-    private final Progress progress;
+    private final FieldRoles roles;
     private final ImportShape shape;
-    private long loaded;
-    private long lastLoadedLine;
+    private final Spellings spellings;
+    private final Load load;
 
-    public Import(CsvLines lines, Progress progress) {
-        this.lines = lines;
-        this.progress = progress;
-        shape = lines.header().shape();
+    public Import(TextFile file, KeyFields keys, FileOptions options, Console console) {
+        if (JsonLines.looksLike(file)) {
+            throw new Failure(file.name() + " is JSON, which goes only into a CQL table, without --row");
+        }
+        lines = new CsvLines(file, keys, options, console::note);
+        roles = new FieldRoles(lines.header(), keys);
+        shape = roles.shape();
+        spellings = new Spellings(options, lines.suggestsDecimalComma());
+        load = new Load(file, lines, console);
     }
 
-    /** Returns a summary, once all of the file would survive a power cut. */
+    /** Returns a summary. */
     public String into(Path directory, FamilyName name) {
         // All that can be checked without the store comes first, so that a mistake there creates nothing.
         FamilyOptions options = shape.addTo(FamilyOptions.defaults());
         Type<?> nameType = shape.nameType();
-        boolean hasLines = next();
-        try (Varve db = Varve.open(directory)) {
+        if (Stores.isOwnedByCql(name.family())) {
+            throw load.stopped("the name " + Text.quote(name.family()) + " belongs to CQL; choose another");
+        }
+        try (Cql cql = Cql.open(directory)) {
+            Varve db = cql.store();
             ColumnFamily<Object, Object, Object> family = Stores.find(db, name)
                     .orElseGet(() -> Stores.untyped(db.keyspace(name.keyspace())
                             .family(name.family(), Type.UTF8, nameType, Type.UTF8, options)));
+            refuseIfKeptByCql(cql, name);
             List<String> headers = admit(family);
-            for (boolean more = hasLines; more; more = next()) {
-                write(db.batch(), family, headers);
-            }
-            db.sync();
-        } finally {
-            progress.close();
+            long loaded = load.into(db, () -> write(db.batch(), family, headers));
+            return "Imported " + Text.count(loaded, "line") + " ("
+                    + Text.count(loaded * shape.values().size(), "cell") + ") into " + name + ".";
         }
-        return "Imported " + Text.count(loaded, "line") + " ("
-                + Text.count(loaded * shape.values().size(), "cell") + ") into " + name + ".";
+    }
+
+    private void refuseIfKeptByCql(Cql cql, FamilyName name) {
+        boolean acceptsWrites = StoredTable.find(cql, name.keyspace(), name.family())
+                .map(StoredTable::acceptsJavaWrites)
+                .orElse(true);
+        if (!acceptsWrites) {
+            throw load.stopped(name + " is a CQL table or view, and only CQL can keep its cells and indexes in order;"
+                    + " import it without --row and --column");
+        }
     }
 
     /** Checks that the file fits the family, and returns the names that the family gives to its value fields. */
@@ -59,14 +77,14 @@ public final class Import {
         if (earlier.isEmpty()) {
             int columns = Math.max(0, family.nameType().parts().size() - 1);
             if (columns != shape.keys().columns().size()) {
-                throw stopped(family + " has names of the type " + family.nameType() + ", so --column must name "
+                throw load.stopped(family + " has names of the type " + family.nameType() + ", so --column must name "
                         + Text.count(columns, "field"));
             }
             return shape.values();
         }
         ImportShape stored = earlier.get();
-        if (!stored.keys().matches(shape.keys())) {
-            throw stopped(family + " was imported with " + stored.keys() + ", not " + shape.keys()
+        if (!stored.keys().sameAs(shape.keys())) {
+            throw load.stopped(family + " was imported with " + stored.keys() + ", not " + shape.keys()
                     + "; use the same fields, or another family");
         }
         List<String> headers = stored.respell(shape.values());
@@ -77,53 +95,27 @@ public final class Import {
         return headers;
     }
 
-    private boolean next() {
-        try {
-            return lines.next();
-        } catch (Failure e) {
-            throw stopped(e.getMessage());
-        }
-    }
-
     private void write(Batch batch, ColumnFamily<Object, Object, Object> family, List<String> headers) {
-        try {
-            Object row = Values.field(family.rowType(), lines.row());
-            List<Type<?>> parts = family.nameType().parts();
-            for (int i = 0; i < headers.size(); i++) {
-                Object name = parts.isEmpty()
-                        ? Values.field(family.nameType(), headers.get(i))
-                        : Values.tuple(parts, columnsAnd(headers.get(i)), Values::field);
-                batch.put(family, row, name, Values.field(family.valueType(), lines.value(i)));
-            }
-            batch.commit();
-        } catch (Failure | InvalidInputException e) {
-            throw stopped(lines.failure(String.valueOf(e.getMessage())).getMessage());
-        } catch (VarveException e) {
-            // Lines that were taken but not yet synced may be lost, so no count is promised.
-            throw new Failure(
-                    sentence(e.getMessage()) + " The import is incomplete; run it again once the store is mended.");
+        List<String> fields = lines.fields();
+        Object row = read(family.rowType(), roles.row(fields));
+        List<String> columns = roles.columns(fields);
+        List<Type<?>> parts = family.nameType().parts();
+        for (int i = 0; i < headers.size(); i++) {
+            Object name = parts.isEmpty()
+                    ? read(family.nameType(), headers.get(i))
+                    : Values.tuple(parts, with(columns, headers.get(i)), this::read);
+            batch.put(family, row, name, read(family.valueType(), roles.value(i, fields)));
         }
-        loaded++;
-        lastLoadedLine = lines.lastLine();
-        progress.update(loaded);
+        batch.commit();
     }
 
-    private List<String> columnsAnd(String header) {
-        List<String> parts = new ArrayList<>(lines.columns());
+    private Object read(Type<?> type, String field) {
+        return Values.field(type, field, spellings);
+    }
+
+    private static List<String> with(List<String> columns, String header) {
+        List<String> parts = new ArrayList<>(columns);
         parts.add(header);
         return parts;
-    }
-
-    private Failure stopped(@Nullable String cause) {
-        return new Failure(sentence(cause) + " "
-                + (loaded == 0
-                        ? "Nothing was loaded."
-                        : "Loaded " + Text.count(loaded, "line") + " of data, up to and including line "
-                                + lastLoadedLine + ", and nothing after. Mend the file, and import it again."));
-    }
-
-    private static String sentence(@Nullable String cause) {
-        String text = String.valueOf(cause);
-        return text.endsWith(".") ? text : text + ".";
     }
 }

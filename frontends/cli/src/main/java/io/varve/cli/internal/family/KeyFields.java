@@ -1,12 +1,14 @@
 package io.varve.cli.internal.family;
 
+import io.varve.cli.internal.input.Header;
 import io.varve.cli.internal.text.CommaList;
 import io.varve.cli.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The headers that {@code --row} and {@code --column} name. */
-public record KeyFields(String row, List<String> columns) {
+public record KeyFields(String row, List<String> columns) implements Header.Wanted {
     /** The row's header, then those of the columns. */
     public List<String> all() {
         List<String> all = new ArrayList<>(columns);
@@ -14,7 +16,17 @@ public record KeyFields(String row, List<String> columns) {
         return all;
     }
 
-    public boolean matches(KeyFields other) {
+    @Override
+    public long matches(Header header) {
+        return all().stream().filter(name -> header.indexOf(name) >= 0).count();
+    }
+
+    @Override
+    public Optional<String> fault(Header header) {
+        return new FieldRoles(header, this).fault();
+    }
+
+    boolean sameAs(KeyFields other) {
         return Text.NAME_ORDER.compare(CommaList.join(all()), CommaList.join(other.all())) == 0;
     }
 

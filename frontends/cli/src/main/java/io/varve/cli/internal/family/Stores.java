@@ -6,8 +6,11 @@ import io.varve.Options;
 import io.varve.Varve;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
+import io.varve.cql.Cql;
+import io.varve.cql.StoredTable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Finds stores, keyspaces and families without creating any. */
@@ -16,6 +19,41 @@ public final class Stores {
 
     public static Varve read(Path directory) {
         return Varve.open(directory, Options.defaults().readOnly(true));
+    }
+
+    /** For writing, but a mistyped directory does not become a store. */
+    public static Options existing() {
+        return Options.defaults().createIfMissing(false);
+    }
+
+    public static Cql readCql(Path directory) {
+        return Cql.open(directory, Options.defaults().readOnly(true));
+    }
+
+    /** The name as it is stored: as it was typed, or else as CQL would read it. */
+    public static FamilyName stored(Varve db, FamilyName typed) {
+        var folded = new FamilyName(inCql(typed.keyspace()), inCql(typed.family()));
+        return find(db, typed).isEmpty() && find(db, folded).isPresent() ? folded : typed;
+    }
+
+    public static String storedKeyspace(Varve db, String typed) {
+        return db.keyspaces().contains(typed) ? typed : inCql(typed);
+    }
+
+    public static StoredTable table(Cql cql, FamilyName typed) {
+        FamilyName name = stored(cql.store(), typed);
+        return StoredTable.find(cql, name.keyspace(), name.family())
+                .orElseThrow(() -> missing(
+                        cql.store() + " has no table " + Text.quote(name.toString()),
+                        families(cql.store()).stream()
+                                .filter(family -> !isOwnedByCql(family.name()))
+                                .map(Object::toString)
+                                .toList()));
+    }
+
+    /** Whether CQL keeps this name for an index, or for a keyspace's own settings. */
+    static boolean isOwnedByCql(String family) {
+        return family.startsWith("index:") || family.equals("cql:keyspace");
     }
 
     public static Keyspace keyspace(Varve db, String name) {
@@ -32,7 +70,7 @@ public final class Stores {
                         families(db).stream().map(Object::toString).toList()));
     }
 
-    static Optional<ColumnFamily<Object, Object, Object>> find(Varve db, FamilyName name) {
+    public static Optional<ColumnFamily<Object, Object, Object>> find(Varve db, FamilyName name) {
         return db.keyspaces().contains(name.keyspace())
                 ? db.keyspace(name.keyspace()).find(name.family()).map(Stores::untyped)
                 : Optional.empty();
@@ -45,8 +83,12 @@ public final class Stores {
     }
 
     @SuppressWarnings("unchecked") // The family checks the class of each value that it is given.
-    static ColumnFamily<Object, Object, Object> untyped(ColumnFamily<?, ?, ?> family) {
+    public static ColumnFamily<Object, Object, Object> untyped(ColumnFamily<?, ?, ?> family) {
         return (ColumnFamily<Object, Object, Object>) family;
+    }
+
+    private static String inCql(String name) {
+        return name.matches("\".+\"") ? name.substring(1, name.length() - 1) : name.toLowerCase(Locale.ROOT);
     }
 
     private static Failure missing(String message, List<String> present) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Tuple;
 import io.varve.Type;
+import io.varve.cli.internal.input.Spellings;
 import io.varve.cli.internal.text.CommaList;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
@@ -18,12 +19,12 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** The values of every stored type, to and from text. What {@link #show} prints, {@link #argument} reads. */
-final class Values {
+public final class Values {
     private static final String HEX = "0x";
 
     private Values() {}
 
-    static String show(Object value) {
+    public static String show(Object value) {
         if (value instanceof byte[] bytes) {
             return printable(bytes)
                     .filter(text -> !text.startsWith(HEX))
@@ -35,13 +36,20 @@ final class Values {
     }
 
     /** Reads a command's argument. Bytes are text, or hex after 0x, and a tuple may stop early. */
-    static Object argument(Type<?> type, String text) {
+    public static Object argument(Type<?> type, String text) {
         return parse(type, text, true);
     }
 
     /** Reads a field of a file. Bytes are its text, whatever that starts with. */
-    static Object field(Type<?> type, String text) {
-        return parse(type, text, false);
+    static Object field(Type<?> type, String text, Spellings spellings) {
+        String plain = switch (type.name()) {
+            case "int", "long" -> spellings.wholeNumber(text);
+            case "double" -> spellings.number(text);
+            case "boolean" -> Spellings.truth(text);
+            case "instant" -> spellings.instant(text);
+            default -> text;
+        };
+        return parse(type, plain, false);
     }
 
     /** The first parts of a tuple. */

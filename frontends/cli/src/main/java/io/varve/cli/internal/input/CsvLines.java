@@ -1,13 +1,9 @@
 package io.varve.cli.internal.input;
 
-import io.varve.cli.internal.family.KeyFields;
 import io.varve.cli.internal.text.Failure;
-import io.varve.cli.internal.text.Text;
 import java.io.IOException;
-import java.io.PushbackReader;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.CharBuffer;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -18,51 +14,57 @@ import java.util.function.Consumer;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.input.ProxyReader;
+import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of data in a CSV file, each checked against the header. It starts before the first. */
-public final class CsvLines {
-    private static final int MAX_LINE_CHARS = 1_000_000;
-
-    /** The parser reads ahead of the line that it is on. */
-    private static final int MAX_READ_CHARS = MAX_LINE_CHARS + (16 << 10);
-
+/** The lines of data in a CSV file, each checked against the header. */
+public final class CsvLines implements Lines {
     private final TextFile file;
     private final Consumer<String> notes;
     private final Set<String> noted = new HashSet<>();
     private final Header header;
     private final long linesAboveHeader;
+    private final String delimiter;
+    private final LineLimit text;
     private final CSVParser parser;
     private final Iterator<CSVRecord> records;
-    private List<String> fields = List.of();
-    private long firstLine;
-    private long charsRead;
+    /** False if even the header is all in quotes. Then they do not set empty text apart from no value. */
+    private final boolean quotesMatter;
 
-    public CsvLines(TextFile file, KeyFields wanted, @Nullable Character delimiter, Consumer<String> notes) {
+    private @Nullable String[] values = {};
+    private List<String> fields = List.of();
+    private boolean startsWithQuote;
+    private long firstLine;
+
+    public CsvLines(TextFile file, Header.Wanted wanted, FileOptions options, Consumer<String> notes) {
         this.file = file;
         this.notes = notes;
-        String start = readStart(file);
-        HeaderSearch.Found found = HeaderSearch.in(start, wanted, delimiter);
+        HeaderSearch.Found found = HeaderSearch.in(file.start(), wanted, options.delimiter);
         if (found == null) {
-            throw new Failure(file.path() + " is empty: it needs a header");
+            throw new Failure(file.name() + " is empty: it needs a header");
         }
         header = found.header();
-        String above = start.substring(0, found.offset());
+        delimiter = found.format().getDelimiterString();
+        String above = file.start().substring(0, found.offset());
         file.requireDecoded(above, 1);
         linesAboveHeader = TextFile.lineBreaks(above);
         try {
-            var rest = new PushbackReader(file.reader(), start.length());
-            rest.unread(start.substring(found.offset()).toCharArray());
-            parser = found.format().parse(new Limited(rest));
+            text = new LineLimit(file.from(found.offset()), options.maxLineChars, this::failure);
+            // In this mode the parser gives null for an empty field without quotes.
+            parser = found.format()
+                    .builder()
+                    .setQuoteMode(QuoteMode.ALL_NON_NULL)
+                    .get()
+                    .parse(text);
         } catch (IOException e) {
             throw file.unreadable(1, e);
         }
         records = parser.iterator();
         read();
-        refuse(header.fault());
+        refuse(wanted.fault(header));
+        quotesMatter = !file.start().startsWith('"' + String.join('"' + delimiter + '"', fields) + '"', found.offset());
         if (found.titled()) {
-            notes.accept(file.path() + ": the header is line " + firstLine + ", and what is above it is left out");
+            notes.accept(file.name() + ": the header is line " + firstLine + ", and what is above it is left out");
         }
         if (found.format().getIgnoreSurroundingSpaces()) {
             noteOnce("the header has a space after each delimiter, so spaces around fields are left out unless quoted");
@@ -73,11 +75,18 @@ public final class CsvLines {
         return header;
     }
 
+    /** Spreadsheets write semicolons where the decimal mark is a comma. */
+    public boolean suggestsDecimalComma() {
+        return delimiter.equals(";");
+    }
+
+    @Override
     public boolean next() {
         while (read()) {
-            if (header.isRepeatedBy(fields)) {
+            boolean isSurelyData = quotesMatter && startsWithQuote;
+            if (!isSurelyData && header.isRepeatedBy(fields)) {
                 noteOnce("this line repeats the header; all that do are left out");
-            } else if (!isBlank()) {
+            } else if (isSurelyData || !isBlank()) {
                 refuse(header.misfit(fields));
                 if (hasPadding()) {
                     noteOnce("a field has spaces around it; they are kept, in keys as in values");
@@ -88,31 +97,39 @@ public final class CsvLines {
         return false;
     }
 
-    public String row() {
-        return header.row(fields);
+    /** All of the current line, with empty text where it has no value. */
+    public List<String> fields() {
+        return fields;
     }
 
-    public List<String> columns() {
-        return header.columns(fields);
+    @Override
+    public List<String> names() {
+        return header.names();
     }
 
-    public String value(int index) {
-        return header.value(index, fields);
+    @Override
+    public @Nullable String field(int index) {
+        return quotesMatter || !fields.get(index).isEmpty() ? values[index] : null;
     }
 
-    /** The physical line on which the current one ends: a quoted field may have line breaks. */
+    @Override
+    public boolean isNumber(int index) {
+        return false;
+    }
+
+    @Override
     public long lastLine() {
         return linesAboveHeader + parser.getCurrentLineNumber();
     }
 
-    /** Blames the physical line on which the current one starts. */
+    @Override
     public Failure failure(String cause) {
-        return new Failure(file.path(), firstLine, cause);
+        return new Failure(file.name(), firstLine, cause);
     }
 
     private boolean read() {
         firstLine = lastLine() + 1;
-        charsRead = 0;
+        text.startLine();
         try {
             if (!records.hasNext()) {
                 return false;
@@ -120,7 +137,10 @@ public final class CsvLines {
         } catch (UncheckedIOException e) {
             throw explain(Objects.requireNonNull(e.getCause()));
         }
-        fields = List.of(records.next().values());
+        CSVRecord record = records.next();
+        startsWithQuote = text.charAt(record.getCharacterPosition()) == '"';
+        values = record.values();
+        fields = Arrays.stream(values).map(value -> Objects.toString(value, "")).toList();
         file.requireDecoded(String.join(",", fields), firstLine);
         return true;
     }
@@ -149,38 +169,9 @@ public final class CsvLines {
         }
     }
 
-    private void noteOnce(String text) {
-        if (noted.add(text)) {
-            notes.accept(file.path() + ", line " + firstLine + ": " + text);
-        }
-    }
-
-    private static String readStart(TextFile file) {
-        CharBuffer start = CharBuffer.allocate(MAX_READ_CHARS);
-        try {
-            boolean more = true;
-            while (more && start.hasRemaining()) {
-                more = file.reader().read(start) >= 0;
-            }
-        } catch (IOException e) {
-            throw file.unreadable(TextFile.lineBreaks(start.flip().toString()) + 1, e);
-        }
-        return start.flip().toString();
-    }
-
-    /** Keeps a quote that is never closed from drawing the rest of the file into the heap. */
-    private final class Limited extends ProxyReader {
-        Limited(Reader reader) {
-            super(reader);
-        }
-
-        @Override
-        protected void afterRead(int chars) {
-            charsRead += chars;
-            if (charsRead > MAX_READ_CHARS) {
-                throw failure("it is longer than " + Text.count(MAX_LINE_CHARS, "character")
-                        + ", or has a quote that is never closed");
-            }
+    private void noteOnce(String note) {
+        if (noted.add(note)) {
+            notes.accept(file.name() + ", line " + firstLine + ": " + note);
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.varve.cli.internal.input;
 
-import io.varve.cli.internal.family.KeyFields;
 import io.varve.cli.internal.text.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,17 +26,17 @@ final class HeaderSearch {
     private HeaderSearch() {}
 
     /** The offset is that of the header's first character, and {@code titled} says whether text lies above it. */
-    record Found(Header header, CSVFormat format, int offset, boolean titled) {
+    record Found(Header header, long matches, CSVFormat format, int offset, boolean titled) {
         private boolean beats(@Nullable Found other) {
-            if (other == null || header.matches() != other.header.matches()) {
-                return other == null || header.matches() > other.header.matches();
+            if (other == null || matches != other.matches) {
+                return other == null || matches > other.matches;
             }
             return header.namedFields().size() > other.header.namedFields().size();
         }
     }
 
     /** The likeliest header, which may still lack a wanted name. Null if there is no text. */
-    static @Nullable Found in(String start, KeyFields wanted, @Nullable Character delimiter) {
+    static @Nullable Found in(String start, Header.Wanted wanted, @Nullable Character delimiter) {
         Matcher preamble = PREAMBLE.matcher(start);
         int from = preamble.lookingAt() ? preamble.end() : 0;
         String named = delimiter == null ? preamble.group(1) : delimiter.toString();
@@ -59,7 +58,7 @@ final class HeaderSearch {
         return CSVFormat.RFC4180.builder().setDelimiter(delimiter);
     }
 
-    private static @Nullable Found with(char delimiter, String start, int from, KeyFields wanted) {
+    private static @Nullable Found with(char delimiter, String start, int from, Header.Wanted wanted) {
         CSVFormat plain = format(delimiter).get();
         CSVFormat spaced = format(delimiter).setIgnoreSurroundingSpaces(true).get();
         Found best = null;
@@ -70,10 +69,10 @@ final class HeaderSearch {
             // Read again, since a quote after a space only now opens a field.
             CSVRecord fields =
                     isSpaced ? read(start.substring(offset), spaced, 1).get(0) : line;
-            var header = new Header(fields.toList(), wanted);
+            var header = new Header(fields.toList());
             if (header.namedFields().size() > fullest) {
-                var found = new Found(header, isSpaced ? spaced : plain, offset, fullest > 0);
-                if (header.fault().isEmpty()) {
+                var found = new Found(header, wanted.matches(header), isSpaced ? spaced : plain, offset, fullest > 0);
+                if (wanted.fault(header).isEmpty()) {
                     return found;
                 }
                 best = found.beats(best) ? found : best;

@@ -1,13 +1,16 @@
 package io.varve.cli.internal.input;
 
 import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackReader;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
@@ -15,6 +18,7 @@ import java.util.OptionalDouble;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The characters of a file or a pipe, plain or gzipped. */
 public final class TextFile implements AutoCloseable {
@@ -24,18 +28,25 @@ public final class TextFile implements AutoCloseable {
      */
     private static final char UNDECODABLE = 0xdc00;
 
-    private final Path path;
+    private static final int START_CHARS = 1 << 20;
+
+    private final String name;
     private final Charset encoding;
     private final BoundedInputStream counted;
     private final long sizeBytes;
     private final Reader reader;
     private boolean gzipped;
+    private @Nullable String start;
 
     public TextFile(Path path, Charset encoding) {
-        this.path = path;
+        this(path.toString(), open(path), path.toFile().length(), encoding);
+    }
+
+    /** The size is 0 if it is unknown. */
+    public TextFile(String name, InputStream file, long sizeBytes, Charset encoding) {
+        this.name = name;
         this.encoding = encoding;
-        sizeBytes = path.toFile().length();
-        InputStream file = open(path);
+        this.sizeBytes = sizeBytes;
         try {
             counted = BoundedInputStream.builder().setInputStream(file).get();
             var bytes = new BufferedInputStream(counted);
@@ -69,12 +80,33 @@ public final class TextFile implements AutoCloseable {
         }
     }
 
-    public Path path() {
-        return path;
+    public String name() {
+        return name;
     }
 
-    Reader reader() {
-        return reader;
+    /** The first million characters or so, in which to look for a header. */
+    String start() {
+        if (start == null) {
+            start = read(START_CHARS);
+        }
+        return start;
+    }
+
+    /** All from an offset in the {@link #start} on. */
+    Reader from(int offset) throws IOException {
+        var rest = new PushbackReader(reader, start().length() + 1);
+        rest.unread(start().substring(offset).toCharArray());
+        return rest;
+    }
+
+    /** The whole text, without a byte order mark, and with each line ending in LF. */
+    public String whole(int maxChars) {
+        String text = read(maxChars + 1);
+        if (text.length() > maxChars) {
+            throw new Failure(name + " is longer than " + Text.count(maxChars, "character"));
+        }
+        requireDecoded(text, 1);
+        return text.replaceFirst("^\\ufeff+", "").replaceAll("\r\n?", "\n");
     }
 
     public OptionalDouble fractionRead() {
@@ -88,7 +120,7 @@ public final class TextFile implements AutoCloseable {
         for (int at = text.indexOf(UNDECODABLE); at >= 0; at = text.indexOf(UNDECODABLE, at + 1)) {
             if (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1))) {
                 throw new Failure(
-                        path,
+                        name,
                         line + lineBreaks(text.substring(0, at)),
                         "the text is not " + encoding
                                 + "; name its encoding with --encoding, such as windows-1252 or UTF-16");
@@ -98,12 +130,12 @@ public final class TextFile implements AutoCloseable {
 
     Failure unreadable(long line, IOException cause) {
         if (!gzipped) {
-            return new Failure(path, line, "it cannot be read: " + cause.getMessage());
+            return new Failure(name, line, "it cannot be read: " + cause.getMessage());
         }
         boolean cut = cause instanceof EOFException
                 || String.valueOf(cause.getMessage()).contains("Truncated");
         return new Failure(
-                path,
+                name,
                 line,
                 cut
                         ? "the gzip data is cut short"
@@ -117,5 +149,15 @@ public final class TextFile implements AutoCloseable {
     @Override
     public void close() {
         IOUtils.closeQuietly(reader);
+    }
+
+    private String read(int maxChars) {
+        var text = new StringWriter();
+        try {
+            IOUtils.copyLarge(reader, text, 0, maxChars);
+        } catch (IOException e) {
+            throw unreadable(lineBreaks(text.toString()) + 1, e);
+        }
+        return text.toString();
     }
 }

@@ -11,6 +11,10 @@ public final class Failure extends RuntimeException {
     }
 
     public Failure(Path file, long line, String cause) {
+        this(file.toString(), line, cause);
+    }
+
+    public Failure(String file, long line, String cause) {
         super(file + ", line " + line + ": " + cause);
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A bar that redraws itself on a terminal. Anywhere else it is a plain line every few seconds. */
 public final class Progress {
-    public static final String ERASE_LINE = "\r\033[K";
+    static final String ERASE_LINE = "\r\033[K";
 
     private static final int BAR_WIDTH = 30;
     private static final int LINES_PER_LOOK = 256;

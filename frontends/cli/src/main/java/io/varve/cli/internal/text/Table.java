@@ -2,6 +2,7 @@ package io.varve.cli.internal.text;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /** Lines up columns in constant memory, by going through the lines twice: once to measure and once to print. */
 public final class Table {
@@ -12,15 +13,15 @@ public final class Table {
 
     private final List<String> headings;
     private final int[] widths;
-    private final int firstRightAligned;
+    private final IntPredicate rightAligned;
 
     public Table(List<String> headings) {
-        this(headings, headings.size());
+        this(headings, column -> false);
     }
 
-    public Table(List<String> headings, int firstRightAligned) {
+    public Table(List<String> headings, IntPredicate rightAligned) {
         this.headings = headings;
-        this.firstRightAligned = firstRightAligned;
+        this.rightAligned = rightAligned;
         widths = new int[headings.size()];
     }
 
@@ -46,7 +47,7 @@ public final class Table {
         for (int i = 0; i < widths.length; i++) {
             String value = line.get(i);
             int padding = Math.max(0, widths[i] - Text.width(value));
-            int before = i >= firstRightAligned ? padding : 0;
+            int before = rightAligned.test(i) ? padding : 0;
             owed += before;
             if (!value.isEmpty()) {
                 text.append(" ".repeat(owed)).append(value);

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
 
 /** Text and numbers, made fit for a terminal. */
 public final class Text {
@@ -70,6 +71,12 @@ public final class Text {
 
     public static String count(long count, String noun) {
         return number(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** With a full stop, so that another sentence can follow. */
+    public static String sentence(@Nullable String cause) {
+        String text = String.valueOf(cause);
+        return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
     }
 
     public static String size(long bytes) {

@@ -38,7 +38,8 @@ public final class Stats {
                         "  memtable", "", 0, stats.memtableBytes(), stats.memtableCells(), stats.memtableTombstones()));
             }
         }
-        new Table(HEADINGS, 1).print(lines::forEach, out);
+        new Table(HEADINGS, column -> column > 0).print(lines::forEach, out);
+        Stores.families(db).forEach(family -> TierPicture.print(family, out));
     }
 
     public static long sum(FamilyStats stats, ToLongFunction<FamilyStats.Run> figure) {

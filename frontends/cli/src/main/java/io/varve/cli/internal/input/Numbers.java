@@ -1,0 +1,70 @@
+package io.varve.cli.internal.input;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers with a decimal point or comma, and with or without a mark between their thousands. */
+final class Numbers {
+    enum Mark {
+        POINT('.', ','),
+        COMMA(',', '.');
+
+        private final Pattern number;
+
+        Mark(char decimal, char thousands) {
+            number = Pattern.compile(
+                    "([+-]?)(?=[%c]?\\d)([1-9]\\d{0,2}(?:[%c\\h'’]\\d{3}){1,20}|\\d*+)".formatted(decimal, thousands)
+                            + "(?:[" + decimal + "](\\d*+))?([eE][+-]?\\d++)?");
+        }
+
+        /** With a point and no other mark, or null if it is not written this way. */
+        @Nullable
+        String read(String text) {
+            Matcher parts = number.matcher(text);
+            if (!parts.matches()) {
+                return null;
+            }
+            return parts.group(1)
+                    + NOT_DIGIT.matcher(parts.group(2)).replaceAll("")
+                    + (parts.group(3) == null ? "" : "." + parts.group(3))
+                    + Objects.toString(parts.group(4), "");
+        }
+    }
+
+    private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+    private static final Pattern WHOLE = Pattern.compile("-?\\d++");
+
+    private final Custom<Mark> mark;
+    private final boolean doubtsPoints;
+
+    /** Unless it doubts points, it takes the one in 1.234 for a decimal point. */
+    Numbers(@Nullable Mark given, boolean doubtsPoints) {
+        mark = new Custom<>("--decimal", given);
+        this.doubtsPoints = doubtsPoints;
+    }
+
+    /** As a program would write it, or empty if it is no number. */
+    Optional<String> read(String text) {
+        if (WHOLE.matcher(text).matches()) {
+            return Optional.of(text);
+        }
+        String signed = text.replace('\u2212', '-');
+        String withPoint = Mark.POINT.read(signed);
+        String withComma = Mark.COMMA.read(signed);
+        if (Objects.equals(withPoint, withComma)) {
+            return Optional.ofNullable(withPoint);
+        }
+        Mark used;
+        if (withPoint == null || withComma == null) {
+            used = mark.shownBy(text, withPoint == null ? Mark.COMMA : Mark.POINT);
+        } else if (mark.chosen() == null && !doubtsPoints && text.contains(".")) {
+            used = mark.shownBy(text, Mark.POINT);
+        } else {
+            used = mark.settle(text, Mark.POINT, withPoint, Mark.COMMA, withComma);
+        }
+        return Optional.ofNullable(used == Mark.POINT ? withPoint : withComma);
+    }
+}

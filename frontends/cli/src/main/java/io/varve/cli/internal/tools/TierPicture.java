@@ -1,0 +1,61 @@
+package io.varve.cli.internal.tools;
+
+import static java.util.stream.Collectors.joining;
+
+import io.varve.ColumnFamily;
+import io.varve.cli.internal.text.Output;
+import io.varve.cli.internal.text.Table;
+import io.varve.cli.internal.text.Text;
+import io.varve.engine.internal.inspect.Inspector;
+import io.varve.engine.internal.inspect.Inspector.RunFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Draws a family's runs as bars, with a line for each tier and the largest tier first. */
+final class TierPicture {
+    private static final int WIDTH = 40;
+    private static final int NAMED_FILES = 4;
+
+    private TierPicture() {}
+
+    static void print(ColumnFamily<?, ?, ?> family, Output out) {
+        Inspector inspector = Inspector.of(family);
+        List<List<RunFiles>> tiers = inspector.tiers();
+        if (tiers.isEmpty()) {
+            return;
+        }
+        long largest = tiers.stream().mapToLong(TierPicture::bytes).max().orElseThrow();
+        int needed = family.options().minCompactionRuns();
+        List<List<String>> lines = new ArrayList<>();
+        for (List<RunFiles> tier : tiers) {
+            String bars = tier.stream()
+                    .map(run -> "█".repeat((int) Math.max(1, run.sizeBytes() * WIDTH / largest)))
+                    .collect(joining(" "));
+            String runs = tier.size() >= needed ? tier.size() + ", due" : tier.size() + " of " + needed;
+            lines.add(0, List.of("  " + bars, runs, Text.size(bytes(tier)), files(tier)));
+        }
+        out.line("");
+        new Table(
+                        List.of(
+                                "tiers of " + family,
+                                "runs",
+                                "size",
+                                "in " + inspector.folder().getFileName()),
+                        i -> i == 2)
+                .print(lines::forEach, out);
+    }
+
+    private static long bytes(List<RunFiles> tier) {
+        return tier.stream().mapToLong(RunFiles::sizeBytes).sum();
+    }
+
+    private static String files(List<RunFiles> tier) {
+        List<Path> files = tier.stream().flatMap(run -> run.paths().stream()).toList();
+        return files.stream()
+                .limit(NAMED_FILES)
+                .map(file -> String.valueOf(file.getFileName()))
+                .collect(joining(
+                        " ", "", files.size() > NAMED_FILES ? " and " + (files.size() - NAMED_FILES) + " more" : ""));
+    }
+}

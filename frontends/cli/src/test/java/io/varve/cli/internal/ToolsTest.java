@@ -1,0 +1,223 @@
+package io.varve.cli.internal;
+
+import static io.varve.cli.internal.Run.varve;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.varve.FamilyOptions;
+import io.varve.Options;
+import io.varve.Slice;
+import io.varve.Tuple;
+import io.varve.Type;
+import io.varve.Varve;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ToolsTest {
+    private static final Instant THEN = Instant.parse("2001-01-01T00:00:00Z");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void explainsEachWayToWinAndToLose() {
+        try (Varve db = Varve.open(store())) {
+            var family = db.keyspace("app").family("F", Type.UTF8, Type.UTF8, Type.UTF8);
+            for (String name : List.of("gone", "in range", "newer", "tie")) {
+                db.batch().timestampMicros(1).put(family, "r", name, "old").commit();
+            }
+            family.flush();
+        }
+        try (Varve db = Varve.open(store(), Options.defaults().clock(Clock.fixed(THEN, ZoneOffset.UTC)))) {
+            var family = db.keyspace("app").family("F", Type.UTF8, Type.UTF8, Type.UTF8);
+            db.batch()
+                    .timestampMicros(1)
+                    .delete(family, "r", "gone")
+                    .put(family, "r", "tie", "a")
+                    .timestampMicros(2)
+                    .put(family, "r", "newer", "new")
+                    .deleteSlice(family, "r", Slice.after("h").andUpTo("j"))
+                    .commit();
+        }
+        String purge = "can be purged now, as its grace period ended at 2001-01-11T00:00:00.001Z, in a compaction with"
+                + " OLD, where older writes may lie";
+        assertThat(named(varve("explain", store(), "app.F", "r").succeeds()))
+                .endsWith("""
+                after h through j
+                  2  NEW  (range deletion)
+                    wins, and hides what is no newer; deleted at 2001-01-01T00:00:00Z
+                    %1$s
+
+                gone
+                  1  NEW  (tombstone)
+                    wins, and hides what is no newer; deleted at 2001-01-01T00:00:00Z
+                    %1$s
+                  1  OLD  old
+                    loses to the write in NEW: the timestamps tie, and a tombstone beats a value
+                    %2$s
+
+                in range
+                  1  OLD  old
+                    loses: the range deletion at 2 in NEW covers it
+                    %2$s
+
+                newer
+                  2  NEW  new
+                    wins, and is live
+                  1  OLD  old
+                    loses to the write in NEW: that one is newer
+                    %2$s
+
+                tie
+                  1  OLD  old
+                    wins, and is live
+                  1  NEW  a
+                    loses to the write in OLD: the timestamps tie, and the greater value wins, as bytes
+                    %2$s
+                """.formatted(purge, "goes when a compaction merges it with what hides it"));
+        varve("explain", store(), "app.F", "other").fails("stores nothing");
+
+        assertThat(varve("compact", store(), "app").succeeds())
+                .matches("app.F: 2 runs of .* with 2 tombstones became 1 run of .* with 0 tombstones.\n");
+        assertThat(varve("explain", store(), "app.F", "r").succeeds()).doesNotContain("loses", "gone", "range");
+    }
+
+    @Test
+    void explainsVersionsAndRangesOfTuples() {
+        try (Varve db = Varve.open(store())) {
+            var names = Type.tuple(Type.INT, Type.UTF8);
+            var family = db.keyspace("app")
+                    .family(
+                            "F",
+                            Type.INT,
+                            names,
+                            Type.INT,
+                            FamilyOptions.defaults().versions(2));
+            for (int version = 1; version <= 3; version++) {
+                db.batch()
+                        .timestampMicros(version)
+                        .put(family, 7, Tuple.of(1, "a"), version)
+                        .commit();
+                family.flush();
+            }
+            db.batch()
+                    .timestampMicros(Long.MAX_VALUE)
+                    .deleteSlice(family, 7, Slice.from(Tuple.of(255)).andUpTo(Tuple.of(255)))
+                    .commit();
+            // A fourth run would make a merge due.
+            family.alter(family.options().compactionThresholds(8, 32));
+        }
+        assertThat(varve("explain", store(), "app.F", 7).succeeds())
+                .containsSubsequence("\n255\n", "is never purged", "\n1,a\n", "live", "live", "only the 2 newest");
+        assertThat(varve("explain", store(), "app.F", 7, 1).succeeds())
+                .contains("\n1,a\n")
+                .doesNotContain("\n255\n");
+    }
+
+    @Test
+    void explainsAndDumpsATableInTheWordsOfCql() {
+        varve("cql", store(), "-e", CqlTest.KEYSPACE + """
+                CREATE TABLE t (p text, q int, a int, b text, s int static, m map<text, int>, old int,
+                  PRIMARY KEY ((p, q), a, b)) WITH CLUSTERING ORDER BY (a DESC, b ASC);
+                INSERT INTO t (p, q, a, b, s, m, old) VALUES ('p', 1, 256, 'x', 5, {'k': 6}, 7) USING TIMESTAMP 10;
+                DELETE FROM t USING TIMESTAMP 11 WHERE p = 'p' AND q = 1 AND a = 0;
+                DELETE FROM t USING TIMESTAMP 12 WHERE p = 'p' AND q = 1 AND a = 9 AND b > 'c' AND b < 'e';
+                DELETE FROM t USING TIMESTAMP 13 WHERE p = 'gone' AND q = 1;
+                ALTER TABLE t DROP old""").succeeds();
+        assertThat(varve("explain", store(), "k.t", "p", 1).succeeds().lines())
+                .contains("a=256, b='x': m", "a=0", "after a=9, b='c' before a=9, b='e'", "static: s")
+                .contains("a=256, b='x': (row marker)", "a=256, b='x': m['k']", "a=256, b='x': old (dropped)");
+        assertThat(varve("explain", store(), "k.t", "p", 1, 256).succeeds())
+                .contains("m['k']")
+                .doesNotContain("a=0");
+        varve("explain", store(), "k.t", "p").fails("the partition key of k.t is (p, q)");
+        assertThat(varve("dump", tables().get(0)).succeeds())
+                .contains("k.t, p='gone', q=1\n  13  the whole partition  (range deletion)  deleted ")
+                .contains("\n  10  a=256, b='x': m['k']  6\n", "\n  10  static: s  5\n");
+    }
+
+    @Test
+    void dumpsALogAndExplainsWhatIsOnlyThere() throws IOException {
+        Path crashed = folder.resolve("crashed");
+        try (Varve db = Varve.open(store())) {
+            var family = db.keyspace("app").family("F", Type.UTF8, Type.UTF8, Type.UTF8);
+            db.batch().timestampMicros(5).put(family, "r", "n", "\u001b").commit();
+            db.batch().timestampMicros(4).deleteRow(family, "r").commit();
+            db.sync();
+            FileUtils.copyDirectory(
+                    store().toFile(), crashed.toFile(), file -> !file.getName().startsWith("LOCK"));
+        }
+        Path segment = crashed.resolve("log/00000001.log");
+        assertThat(varve("dump", segment).succeeds())
+                .startsWith(
+                        "batch 1\n  app.F, r\n    5  n  \\u001b\nbatch 2\n  app.F, r\n    4  the whole row  (range deletion)");
+        assertThat(varve("explain", crashed, "app.F", "r").succeeds()).contains("  5  log  \\u001b\n    wins");
+
+        Files.delete(crashed.resolve("MANIFEST"));
+        Run raw = varve("dump", segment);
+        assertThat(raw.succeeds()).contains("family 1, 0x72", "  0x1b\n");
+        assertThat(raw.err()).contains("in hex", "MANIFEST");
+    }
+
+    @Test
+    void damageIsListedAndSalvageAndBackupLeaveStoresThatVerify() throws IOException {
+        try (Varve db = Varve.open(store())) {
+            var family = db.keyspace("app").family("F", Type.INT, Type.INT, Type.INT);
+            IntStream.range(0, 5000).forEach(row -> family.put(row, 0, row));
+        }
+        Path backup = folder.resolve("backup");
+        varve("backup", store(), backup).succeeds();
+        assertThat(varve("verify", backup).succeeds()).startsWith("Every checksum");
+        assertThat(varve("export", backup, "app.F").succeeds()).hasLineCount(5001);
+        varve("backup", store(), backup).fails(backup.toString());
+        varve("backup", store(), store().resolve("copy")).fails("inside the store");
+
+        Path table = tables().get(0);
+        byte[] bytes = Files.readAllBytes(table);
+        bytes[bytes.length / 3] ^= 1;
+        Files.write(table, bytes);
+        Run verified = varve("verify", store());
+        verified.fails("is damaged in 1 place", "salvage");
+        assertThat(verified.out()).contains(table.toString(), "app.F from row");
+        Run dumped = varve("dump", table);
+        assertThat(dumped.code()).isEqualTo(1);
+        assertThat(dumped.out()).contains("app.F, 0\n", "app.F, 4999\n").doesNotContain("(5,000 writes)");
+
+        Path saved = folder.resolve("saved");
+        varve("salvage", store(), saved).fails("lacks what is listed");
+        varve("verify", saved).succeeds();
+        assertThat(varve("get", saved, "app.F", 4999).succeeds()).contains("4999");
+        varve("dump", store()).fails("is not a file");
+        varve("dump", store().resolve("MANIFEST")).fails("named neither");
+    }
+
+    private String named(String text) {
+        List<Path> tables = tables();
+        return text.replace(tables.get(0).getFileName().toString(), "OLD")
+                .replace(tables.get(1).getFileName().toString(), "NEW");
+    }
+
+    private List<Path> tables() {
+        try (Stream<Path> files = Files.walk(store())) {
+            return files.filter(file -> file.toString().endsWith(".sst"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path store() {
+        return folder.resolve("store");
+    }
+}
