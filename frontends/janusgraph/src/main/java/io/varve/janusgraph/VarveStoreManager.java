@@ -41,7 +41,7 @@ import org.janusgraph.diskstorage.keycolumnvalue.StoreTransaction;
  * <p>Each of JanusGraph's stores is a family in the keyspace {@code janusgraph}. Managers in one JVM may share a
  * directory, and the last to close closes it. Thread-safe.
  */
-public final class VarveStoreManager extends LocalStoreManager implements KeyColumnValueStoreManager {
+public final class VarveStoreManager extends LocalStoreManager implements KeyColumnValueStoreManager, AutoCloseable {
     private static final String KEYSPACE = "janusgraph";
 
     /** Varve assigns every timestamp, so no write arrives late and a deletion needs no grace. */

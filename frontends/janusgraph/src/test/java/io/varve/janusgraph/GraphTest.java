@@ -110,7 +110,10 @@ class GraphTest {
                 .open()) {
             graph.addVertex("name", "before");
             graph.tx().commit();
-            ((VarveStoreManager) ((StandardJanusGraph) graph).getBackend().getStoreManager()).checkpoint(backup);
+            var settings = ((StandardJanusGraph) graph).getConfiguration().getConfiguration();
+            try (var manager = new VarveStoreManager(settings)) {
+                manager.checkpoint(backup);
+            }
             graph.addVertex("name", "after");
             graph.tx().commit();
 

@@ -35,6 +35,13 @@ class TransactionTest extends StoreFixture {
     }
 
     @Test
+    void ofTwoAdditionsToAColumnTheLaterWins() throws BackendException {
+        store.mutate(buffer("a"), List.of(entry("d", "9"), entry("c", "5"), entry("d", "1")), List.of(), begin());
+
+        assertThat(row("a")).containsExactly("c=5", "d=1");
+    }
+
+    @Test
     void aRollbackDropsTheChunks() throws BackendException {
         StoreTransaction transaction = begin();
         addChunk(transaction, "a", List.of(entry("c", "1")));

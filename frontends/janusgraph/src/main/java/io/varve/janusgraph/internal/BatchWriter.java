@@ -5,6 +5,7 @@ import static org.janusgraph.diskstorage.StaticBuffer.ARRAY_FACTORY;
 import io.varve.Batch;
 import io.varve.Query;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.janusgraph.diskstorage.Entry;
 import org.janusgraph.diskstorage.EntryMetaData;
@@ -36,7 +37,7 @@ public final class BatchWriter {
                 added(row.length + column.length());
             }
         }
-        for (Entry entry : additions) {
+        for (Entry entry : inColumnOrder(additions)) {
             useTtl(entry.hasMetaData() && entry.getMetaData().get(EntryMetaData.TTL) instanceof Integer ttl ? ttl : 0);
             batch.put(table.family, row, entry.getColumnAs(ARRAY_FACTORY), entry.getValueAs(ARRAY_FACTORY));
             added(row.length + entry.length());
@@ -53,6 +54,13 @@ public final class BatchWriter {
             bytes = 0;
             ttlSeconds = 0; // The batch has forgotten it.
         }
+    }
+
+    /** The memtable inserts ascending cells without a search from the top. Of equal columns, the later stays later. */
+    private static Entry[] inColumnOrder(List<Entry> additions) {
+        Entry[] entries = additions.toArray(new Entry[0]);
+        Arrays.sort(entries);
+        return entries;
     }
 
     private void useTtl(int seconds) {
