@@ -1,0 +1,137 @@
+package io.varve.kafka;
+
+import io.varve.kafka.internal.table.Applier;
+import io.varve.kafka.internal.table.Cells;
+import io.varve.kafka.internal.table.RowKeys;
+import io.varve.kafka.internal.table.RowReader;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.KeyQueryMetadata;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.state.HostInfo;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One machine's share of a {@link WideTable}. Thread-safe. Any node knows a row's {@link #owner}, and only the owner
+ * reads it; carrying a read there is up to the application.
+ *
+ * <p>A read sees one moment of its row. It throws {@link InvalidStateStoreException} if this node does not own the row
+ * or is not ready, as during a rebalance: ask for the owner again and retry.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the column names
+ * @param <V> the class of the values
+ */
+public final class TableNode<R, N, V> implements AutoCloseable {
+    private final WideTable<R, N, V> table;
+    private final KafkaStreams streams;
+    private final HostInfo address;
+
+    TableNode(WideTable<R, N, V> table, Map<String, ?> settings) {
+        this.table = table;
+        if (!(settings.get(StreamsConfig.APPLICATION_SERVER_CONFIG) instanceof String server) || server.isBlank()) {
+            throw new IllegalArgumentException(
+                    "a node needs application.server, the host:port at which readers reach it");
+        }
+        address = HostInfo.buildFromEndpoint(server);
+        var all = new Properties();
+        all.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        all.putAll(settings);
+        // With less, a crash could leave a cell here that the changelog lacks, or half a mutation on a standby.
+        all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        all.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+        streams = new KafkaStreams(Applier.topology(table.topic, table.grace), all);
+    }
+
+    public void start() {
+        streams.start();
+    }
+
+    /** For its state, metrics and listeners. */
+    public KafkaStreams streams() {
+        return streams;
+    }
+
+    /** This node's {@code application.server}. */
+    public HostInfo address() {
+        return address;
+    }
+
+    /** The address of the node that holds the row. Empty while none is known. */
+    public Optional<HostInfo> owner(R row) {
+        return locate(table.rowBytes(row)).map(KeyQueryMetadata::activeHost);
+    }
+
+    public Optional<V> get(R row, String family, N name) {
+        Bytes column = RowKeys.column(family, table.nameBytes(name));
+        return read(row, column, column, 1).stream().findFirst().map(TableCell::value);
+    }
+
+    /** The first columns of a family between two names, both included. A null name is no bound. */
+    public List<TableCell<N, V>> slice(R row, String family, @Nullable N from, @Nullable N to, int limit) {
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit is negative: " + limit);
+        }
+        Bytes first = RowKeys.column(family, from == null ? new byte[0] : table.nameBytes(from));
+        return read(
+                row,
+                first,
+                to == null ? RowKeys.pastFamily(family) : RowKeys.column(family, table.nameBytes(to)),
+                limit);
+    }
+
+    /** All the row's cells, by family and name. */
+    public List<TableCell<N, V>> row(R row) {
+        return read(row, RowKeys.WHOLE_ROW, RowKeys.PAST_ROW, Integer.MAX_VALUE);
+    }
+
+    /** Hands this node's rows over at once, where a crash would leave them unread until its session times out. */
+    @Override
+    public void close() {
+        streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    }
+
+    private Optional<KeyQueryMetadata> locate(byte[] row) {
+        if (!streams.state().isRunningOrRebalancing()) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(streams.queryMetadataForKey(Applier.STORE, row, new ByteArraySerializer()))
+                .filter(found -> !found.activeHost().equals(HostInfo.unavailable()));
+    }
+
+    private List<TableCell<N, V>> read(R row, Bytes first, Bytes last, int limit) {
+        byte[] key = table.rowBytes(row);
+        int partition = locate(key)
+                .filter(found -> found.activeHost().equals(address))
+                .orElseThrow(() -> new InvalidStateStoreException("The node " + address + " does not own the row"))
+                .partition();
+        ReadOnlyKeyValueStore<Bytes, byte[]> store = streams.store(
+                StoreQueryParameters.fromNameAndType(Applier.STORE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                        .withPartition(partition));
+        return RowReader.read(store, key, first, last, limit, System.currentTimeMillis()).stream()
+                .map(this::decode)
+                .toList();
+    }
+
+    private TableCell<N, V> decode(KeyValue<Bytes, byte[]> cell) {
+        long expiry = Cells.deadFromMillis(cell.value);
+        return new TableCell<>(
+                RowKeys.familyOf(cell.key),
+                table.names.deserializer().deserialize(table.topic, RowKeys.nameOf(cell.key)),
+                table.values.deserializer().deserialize(table.topic, Cells.valueOf(cell.value)),
+                Cells.timestampMicros(cell.value),
+                expiry == Cells.NEVER ? Optional.empty() : Optional.of(Instant.ofEpochMilli(expiry)));
+    }
+}

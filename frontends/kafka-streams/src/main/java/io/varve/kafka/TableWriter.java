@@ -1,0 +1,63 @@
+package io.varve.kafka;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * Sends changes to a {@link WideTable}, from any machine. Thread-safe.
+ *
+ * @param <R> the class of the row keys
+ * @param <N> the class of the column names
+ * @param <V> the class of the values
+ */
+public final class TableWriter<R, N, V> implements AutoCloseable {
+    private final WideTable<R, N, V> table;
+    private final Producer<byte[], byte[]> producer;
+    private final AtomicLong lastTimestamp = new AtomicLong();
+
+    TableWriter(WideTable<R, N, V> table, Map<String, ?> settings) {
+        this.table = table;
+        Map<String, Object> all = new HashMap<>(settings);
+        all.put(ProducerConfig.ACKS_CONFIG, "all");
+        // Nodes find a row by Kafka's default hash of its key.
+        all.put(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, false);
+        all.remove(ProducerConfig.PARTITIONER_CLASS_CONFIG);
+        producer = new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** Starts a change of one row. */
+    public Mutation<N, V> row(R row) {
+        return new Mutation<>(table, this, table.rowBytes(row));
+    }
+
+    /** Waits for all that has been sent. */
+    @Override
+    public void close() {
+        producer.close();
+    }
+
+    /** Rises even if the clock steps back, and by two, since a row's deletion takes the timestamp before its mutation's. */
+    long nextTimestampMicros(long nowMicros) {
+        return lastTimestamp.accumulateAndGet(nowMicros, (last, now) -> Math.max(last + 2, now));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the same outcome.
+    CompletableFuture<Void> send(byte[] row, byte[] change) {
+        CompletableFuture<Void> acknowledged = new CompletableFuture<>();
+        producer.send(new ProducerRecord<>(table.topic, row, change), (metadata, failure) -> {
+            if (failure == null) {
+                acknowledged.complete(null);
+            } else {
+                acknowledged.completeExceptionally(failure);
+            }
+        });
+        return acknowledged;
+    }
+}

@@ -1,0 +1,59 @@
+package io.varve.kafka;
+
+import io.varve.kafka.internal.store.Suppliers;
+import java.time.Duration;
+import org.apache.kafka.streams.DslStoreFormat;
+import org.apache.kafka.streams.kstream.EmitStrategy;
+import org.apache.kafka.streams.state.DslKeyValueParams;
+import org.apache.kafka.streams.state.DslSessionParams;
+import org.apache.kafka.streams.state.DslStoreSuppliers;
+import org.apache.kafka.streams.state.DslWindowParams;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.SessionBytesStoreSupplier;
+import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
+
+/**
+ * State stores on Varve. Name this class in {@code dsl.store.suppliers.class}, or for the Processor API, give one of
+ * its static suppliers to the builder in {@code Stores} that has the same format.
+ */
+public final class VarveStores implements DslStoreSuppliers {
+    /**
+     * The setting for the memory that all of a process's stores share, outside the heap: 256 MiB by default, and at
+     * least 16 MiB. The first store to open decides it, until the last has closed.
+     */
+    public static final String MEMORY_BYTES_CONFIG = "varve.memory.bytes";
+
+    /** Kafka Streams calls this. */
+    public VarveStores() {}
+
+    public static KeyValueBytesStoreSupplier keyValues(String name, DslStoreFormat format) {
+        return Suppliers.of(new DslKeyValueParams(name, format));
+    }
+
+    /** A window is kept until the store has seen one that starts {@code retention} later. */
+    public static WindowBytesStoreSupplier windows(
+            String name, Duration retention, Duration size, boolean retainDuplicates, DslStoreFormat format) {
+        return Suppliers.of(new DslWindowParams(
+                name, retention, size, retainDuplicates, EmitStrategy.onWindowUpdate(), false, format));
+    }
+
+    /** A session is kept until the store has seen one that ends {@code retention} later. */
+    public static SessionBytesStoreSupplier sessions(String name, Duration retention, DslStoreFormat format) {
+        return Suppliers.of(new DslSessionParams(name, retention, EmitStrategy.onWindowUpdate(), format));
+    }
+
+    @Override
+    public KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params) {
+        return Suppliers.of(params);
+    }
+
+    @Override
+    public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
+        return Suppliers.of(params);
+    }
+
+    @Override
+    public SessionBytesStoreSupplier sessionStore(DslSessionParams params) {
+        return Suppliers.of(params);
+    }
+}

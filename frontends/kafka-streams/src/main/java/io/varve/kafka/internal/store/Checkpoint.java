@@ -1,0 +1,100 @@
+package io.varve.kafka.internal.store;
+
+import io.varve.Batch;
+import io.varve.ColumnFamily;
+import io.varve.FamilyOptions;
+import io.varve.Keyspace;
+import io.varve.Tuple;
+import io.varve.Type;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.query.Position;
+
+/** What a store knows about its own entries. It lies in the same Varve store, so one batch can change both. */
+final class Checkpoint {
+    private static final String ROW = "store";
+    private static final String LAYOUT = "layout";
+    private static final String UNCOMMITTED = "uncommitted";
+    private static final String STREAM_TIME = "streamTime";
+    private static final String CHANGELOG = "changelog";
+    private static final String POSITION = "position";
+
+    private final ColumnFamily<String, String, String> facts;
+    /** Offsets by topic and partition: a row for the changelog and one for the input. */
+    private final ColumnFamily<String, Tuple, Long> offsets;
+
+    Checkpoint(Keyspace keyspace) {
+        FamilyOptions options = FamilyOptions.defaults().gcGrace(Duration.ZERO);
+        facts = keyspace.family("Facts", Type.ASCII, Type.ASCII, Type.ASCII, options);
+        offsets = keyspace.family("Offsets", Type.ASCII, Type.tuple(Type.UTF8, Type.INT), Type.LONG, options);
+    }
+
+    /** Empty if the store is new. */
+    Optional<String> layout() {
+        return facts.get(ROW, LAYOUT);
+    }
+
+    /** Whether the entries may hold writes of a Kafka transaction that did not commit. */
+    boolean hasUncommitted() {
+        return facts.get(ROW, UNCOMMITTED).isPresent();
+    }
+
+    void markUncommitted() {
+        facts.put(ROW, UNCOMMITTED, "");
+    }
+
+    long streamTime() {
+        return facts.get(ROW, STREAM_TIME).map(Long::parseLong).orElse(-1L);
+    }
+
+    Map<TopicPartition, Long> changelogOffsets() {
+        return read(CHANGELOG);
+    }
+
+    Position position() {
+        Position position = Position.emptyPosition();
+        read(POSITION).forEach((input, offset) -> position.withComponent(input.topic(), input.partition(), offset));
+        return position;
+    }
+
+    /** Describes a store with no entries. */
+    void reset(Batch batch, Layout layout) {
+        batch.deleteRow(facts, ROW)
+                .deleteRow(offsets, CHANGELOG)
+                .deleteRow(offsets, POSITION)
+                .put(facts, ROW, LAYOUT, layout.description());
+    }
+
+    void saveOffset(Batch batch, TopicPartition changelog, long offset) {
+        batch.put(offsets, CHANGELOG, Tuple.of(changelog.topic(), changelog.partition()), offset);
+    }
+
+    void forgetOffset(Batch batch, TopicPartition changelog) {
+        batch.delete(offsets, CHANGELOG, Tuple.of(changelog.topic(), changelog.partition()));
+    }
+
+    void saveProgress(Batch batch, long streamTime, Position position, boolean uncommitted) {
+        batch.put(facts, ROW, STREAM_TIME, Long.toString(streamTime));
+        for (String topic : position.getTopics()) {
+            position.getPartitionPositions(topic)
+                    .forEach((partition, offset) -> batch.put(offsets, POSITION, Tuple.of(topic, partition), offset));
+        }
+        if (uncommitted) {
+            batch.put(facts, ROW, UNCOMMITTED, "");
+        } else {
+            batch.delete(facts, ROW, UNCOMMITTED);
+        }
+    }
+
+    private Map<TopicPartition, Long> read(String row) {
+        Map<TopicPartition, Long> found = new HashMap<>();
+        for (var column : offsets.row(row).list()) {
+            Tuple name = column.name();
+            found.put(new TopicPartition(name.get(0, String.class), name.get(1, Integer.class)), column.value());
+        }
+        return found;
+    }
+}

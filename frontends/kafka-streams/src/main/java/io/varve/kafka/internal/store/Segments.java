@@ -1,0 +1,137 @@
+package io.varve.kafka.internal.store;
+
+import io.varve.Batch;
+import io.varve.ColumnFamily;
+import io.varve.Cursor;
+import io.varve.FamilyOptions;
+import io.varve.FamilyStats;
+import io.varve.Keyspace;
+import io.varve.Query;
+import io.varve.Slice;
+import io.varve.Type;
+import io.varve.Varve;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored rows: a family for each span of time, so that expiry deletes files and rewrites nothing. Not thread-safe.
+ */
+final class Segments implements Sink {
+    static final int MAX_ROW_BYTES = 65_535;
+    static final int MAX_VALUE_BYTES = 16 << 20;
+
+    private static final Boolean COLUMN = true;
+    /** No write arrives late here, so a deletion need not linger. */
+    private static final FamilyOptions OPTIONS = FamilyOptions.defaults().gcGrace(Duration.ZERO);
+
+    private final Varve db;
+    private final Keyspace keyspace;
+    private final NavigableMap<Long, ColumnFamily<byte[], Boolean, byte[]>> families = new TreeMap<>();
+
+    Segments(Varve db) {
+        this.db = db;
+        keyspace = db.keyspace("segments");
+        keyspace.families().forEach(family -> findOrCreate(Long.parseLong(family.name())));
+    }
+
+    NavigableSet<Long> ids() {
+        return families.navigableKeySet();
+    }
+
+    byte @Nullable [] get(long segment, byte[] row) {
+        var family = families.get(segment);
+        return family == null ? null : family.get(row, COLUMN).orElse(null);
+    }
+
+    @Override
+    public void put(long segment, byte[] row, byte @Nullable [] value) {
+        if (value == null) {
+            findOrCreate(segment).delete(row, COLUMN);
+        } else {
+            findOrCreate(segment).put(row, COLUMN, value);
+        }
+    }
+
+    @Nullable
+    Cursor<byte[], Boolean, byte[]> cursor(long segment, Range range) {
+        var family = families.get(segment);
+        if (family == null) {
+            return null;
+        }
+        byte[] first = range.first();
+        Slice<byte[]> rows = first.length > MAX_ROW_BYTES ? Slice.after(shortened(first)) : Slice.from(first);
+        Query<byte[], Boolean, byte[]> query = family.rows(rows.andUpTo(shortened(range.last())));
+        return (range.forward() ? query : query.reversed()).cursor();
+    }
+
+    void dropBefore(long segment) {
+        while (!families.isEmpty() && families.firstKey() < segment) {
+            families.firstEntry().getValue().drop();
+            families.pollFirstEntry();
+        }
+    }
+
+    /** An entry counts once for each memtable and run that it is in. */
+    long approximateCount() {
+        long count = 0;
+        for (var family : families.values()) {
+            FamilyStats stats = family.stats();
+            count += stats.memtableCells()
+                    + stats.runs().stream().mapToLong(FamilyStats.Run::cells).sum();
+        }
+        return count;
+    }
+
+    Writer writer() {
+        return new Writer();
+    }
+
+    private ColumnFamily<byte[], Boolean, byte[]> findOrCreate(long segment) {
+        var family = families.get(segment);
+        if (family == null) {
+            family = keyspace.family(Long.toString(segment), Type.BYTES, Type.BOOLEAN, Type.BYTES, OPTIONS);
+            families.put(segment, family);
+        }
+        return family;
+    }
+
+    /** No stored row lies between a bound that is too long and its longest allowed prefix. */
+    private static byte[] shortened(byte[] bound) {
+        return bound.length > MAX_ROW_BYTES ? Arrays.copyOf(bound, MAX_ROW_BYTES) : bound;
+    }
+
+    /** Writes any number of entries, in as few batches as fit. */
+    final class Writer implements Sink {
+        /** With the largest entry on top, this is still within Varve's limit. */
+        private static final int BATCH_BYTES = 8 << 20;
+
+        private static final int ENTRY_OVERHEAD_BYTES = 32;
+
+        private final Batch batch = db.batch();
+        private long bytes;
+
+        @Override
+        public void put(long segment, byte[] row, byte @Nullable [] value) {
+            if (bytes > BATCH_BYTES) {
+                batch.commit();
+                bytes = 0;
+            }
+            if (value == null) {
+                batch.delete(findOrCreate(segment), row, COLUMN);
+            } else {
+                batch.put(findOrCreate(segment), row, COLUMN, value);
+                bytes += value.length;
+            }
+            bytes += 2L * row.length + ENTRY_OVERHEAD_BYTES; // Escaping may double a key.
+        }
+
+        /** The caller commits it. */
+        Batch lastBatch() {
+            return batch;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.varve.kafka.internal.table;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell or deletion as bytes: timestamp, kind, the time from which it is dead, and value. Of two for one column the
+ * greater bytes win, which is Varve's rule: the timestamp, then a deletion, then a TTL, the later expiry and the value.
+ */
+public final class Cells {
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private static final byte LASTING = 0;
+    private static final byte EXPIRING = 1;
+    private static final byte DELETION = 2;
+    private static final int KIND_AT = Long.BYTES;
+    private static final int DEAD_FROM_AT = KIND_AT + 1;
+    private static final int VALUE_AT = DEAD_FROM_AT + Long.BYTES;
+
+    private Cells() {}
+
+    public static byte[] value(long timestampMicros, long expiryMillis, byte[] value) {
+        return encode(timestampMicros, expiryMillis == NEVER ? LASTING : EXPIRING, expiryMillis, value);
+    }
+
+    public static byte[] deletion(long timestampMicros, long nowMillis) {
+        return encode(timestampMicros, DELETION, nowMillis, new byte[0]);
+    }
+
+    public static long timestampMicros(byte[] cell) {
+        return ByteBuffer.wrap(cell).getLong(0);
+    }
+
+    public static long deadFromMillis(byte[] cell) {
+        return ByteBuffer.wrap(cell).getLong(DEAD_FROM_AT);
+    }
+
+    public static byte[] valueOf(byte[] cell) {
+        return Arrays.copyOfRange(cell, VALUE_AT, cell.length);
+    }
+
+    static boolean isWellFormed(byte[] cell) {
+        return cell.length >= VALUE_AT
+                && timestampMicros(cell) >= 0
+                && cell[KIND_AT] >= LASTING
+                && cell[KIND_AT] <= DELETION;
+    }
+
+    static boolean isDeletion(byte[] cell) {
+        return cell[KIND_AT] == DELETION;
+    }
+
+    static boolean isLive(byte[] cell, long nowMillis) {
+        return !isDeletion(cell) && nowMillis < deadFromMillis(cell);
+    }
+
+    static boolean beats(byte[] cell, byte @Nullable [] other) {
+        return other == null || Arrays.compareUnsigned(cell, other) > 0;
+    }
+
+    static boolean isUnder(byte[] cell, byte @Nullable [] rowDeletion) {
+        return rowDeletion != null && timestampMicros(cell) <= timestampMicros(rowDeletion);
+    }
+
+    private static byte[] encode(long timestampMicros, byte kind, long deadFromMillis, byte[] value) {
+        return ByteBuffer.allocate(VALUE_AT + value.length)
+                .putLong(timestampMicros)
+                .put(kind)
+                .putLong(deadFromMillis)
+                .put(value)
+                .array();
+    }
+}

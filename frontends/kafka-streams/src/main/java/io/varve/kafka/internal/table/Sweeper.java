@@ -1,0 +1,58 @@
+package io.varve.kafka.internal.table;
+
+import java.util.Arrays;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes round a partition, a little at a time, and removes what can no longer affect a read. Each removal is a tombstone
+ * in the changelog, which is how that topic stays bounded.
+ */
+final class Sweeper {
+    private static final int ENTRIES_PER_STEP = 5_000;
+
+    private final KeyValueStore<Bytes, byte[]> store;
+    private @Nullable Bytes resumeAt;
+
+    Sweeper(KeyValueStore<Bytes, byte[]> store) {
+        this.store = store;
+    }
+
+    /** @param graceStartMillis what has been dead since before this may go */
+    void step(long graceStartMillis) {
+        byte[] row = null;
+        byte[] rowDeletion = null;
+        try (var entries = store.range(resumeAt, null)) {
+            for (int seen = 0; seen < ENTRIES_PER_STEP && entries.hasNext(); seen++) {
+                KeyValue<Bytes, byte[]> entry = entries.next();
+                byte[] entryRow = RowKeys.rowOf(entry.key);
+                if (!Arrays.equals(entryRow, row)) {
+                    row = entryRow;
+                    rowDeletion = store.get(RowKeys.key(row, RowKeys.WHOLE_ROW));
+                }
+                boolean pastGrace = Cells.deadFromMillis(entry.value) < graceStartMillis;
+                boolean garbage = RowKeys.isWholeRow(entry.key)
+                        ? pastGrace && !hidesAnything(entryRow, entry.value)
+                        : pastGrace || Cells.isUnder(entry.value, rowDeletion);
+                if (garbage) {
+                    store.put(entry.key, null);
+                }
+            }
+            resumeAt = entries.hasNext() ? entries.peekNextKey() : null;
+        }
+    }
+
+    private boolean hidesAnything(byte[] row, byte[] rowDeletion) {
+        try (var entries = store.range(RowKeys.key(row, RowKeys.WHOLE_ROW), RowKeys.key(row, RowKeys.PAST_ROW))) {
+            while (entries.hasNext()) {
+                KeyValue<Bytes, byte[]> entry = entries.next();
+                if (!RowKeys.isWholeRow(entry.key) && Cells.isUnder(entry.value, rowDeletion)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+}
