@@ -40,4 +40,25 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The reader and the renderer of the recorded cases, for the server's tests. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- A build that skips tests must still be able to resolve it. -->
+              <skip>false</skip>
+              <includes>io/varve/cql/CaseFile*,io/varve/cql/Rendering*</includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

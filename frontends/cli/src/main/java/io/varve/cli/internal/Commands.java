@@ -43,7 +43,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "varve",
         description = "Queries, loads and inspects a Varve store.",
-        subcommands = HelpCommand.class,
+        subcommands = {Serve.class, HelpCommand.class},
         mixinStandardHelpOptions = true,
         versionProvider = Commands.Version.class,
         scope = ScopeType.INHERIT)

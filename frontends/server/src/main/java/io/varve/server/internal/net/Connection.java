@@ -1,0 +1,233 @@
+package io.varve.server.internal.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.timeout.IdleState;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.varve.cql.CqlException;
+import io.varve.cql.SchemaChange;
+import io.varve.error.VarveException;
+import io.varve.server.internal.run.Runner;
+import io.varve.server.internal.run.Unpaged;
+import io.varve.server.internal.wire.Frame;
+import io.varve.server.internal.wire.FrameDecoder;
+import io.varve.server.internal.wire.Refusal;
+import io.varve.server.internal.wire.Reply;
+import io.varve.server.internal.wire.Results;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** One client: routes its frames, reads only as fast as it takes its answers, and cuts it off if it stalls. */
+final class Connection extends ChannelInboundHandlerAdapter {
+    private static final int EVENT_STREAM = -1;
+    /** Slows the guessing of passwords. */
+    private static final long REFUSAL_MILLIS = 200;
+
+    private final Node node;
+    private final SocketChannel channel;
+    private final String client;
+    private final FrameDecoder decoder;
+    private final Handshake handshake;
+    private final Outbox outbox;
+    private final Lanes lanes;
+    private final Runner runner;
+    /** It takes no more requests, and closes when all are answered. */
+    private boolean finishing;
+
+    private boolean wasCutOff;
+
+    Connection(Node node, SocketChannel channel, FrameDecoder decoder) {
+        this.node = node;
+        this.channel = channel;
+        this.decoder = decoder;
+        client = Listener.text(channel.remoteAddress());
+        handshake = new Handshake(node.settings().password());
+        outbox = new Outbox(channel, this::regulate);
+        lanes = new Lanes(node, channel.eventLoop(), outbox);
+        runner = new Runner(
+                node.cql().session(channel.localAddress()),
+                node.statements(),
+                node.clocks(),
+                new Unpaged(node.settings().maxFrameBytes(), outbox::unsentBytes),
+                node::announce);
+    }
+
+    /** From any thread. */
+    void announce(SchemaChange change) {
+        if (handshake.wantsSchemaEvents()) {
+            outbox.add(Results.event(change).toFrame(EVENT_STREAM, handshake.lz4()));
+            outbox.flushSoon();
+        }
+    }
+
+    /** From any thread. Returns its closing. */
+    ChannelFuture finish() {
+        channel.eventLoop().execute(() -> {
+            finishing = true;
+            outbox.flush();
+        });
+        return channel.closeFuture();
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        node.connections().add(this);
+        Future<?> deadline = channel.eventLoop()
+                .schedule(this::requireLogIn, node.settings().stallTimeout().toNanos(), NANOSECONDS);
+        var unused = channel.closeFuture().addListener(closed -> {
+            deadline.cancel(false);
+            node.connections().remove(this);
+            lanes.abandon();
+        });
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (finishing || handshake.isRefused() || !channel.isOpen()) {
+            return;
+        } else if (message instanceof FrameDecoder.Bad bad) {
+            outbox.add(bad.answer());
+            finishing = bad.fatal();
+            return;
+        }
+        Frame frame = (Frame) message;
+        if (frame.opcode().isStatement() && handshake.isReady()) {
+            enqueue(frame);
+        } else {
+            setUp(frame);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        outbox.flush();
+    }
+
+    /** The first event of a pause in writing comes even if a long answer is making headway. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (!(event instanceof IdleStateEvent idle)) {
+            return;
+        } else if (idle.state() == IdleState.WRITER_IDLE && !idle.isFirst() && outbox.isWriting()) {
+            cutOff("it does not read its answers");
+        } else if (idle.state() == IdleState.READER_IDLE && channel.config().isAutoRead() && decoder.isInsideFrame()) {
+            cutOff("it stopped in the middle of a frame");
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        Throwable cause = failure.getCause() instanceof SSLException tls ? tls : failure;
+        if (cause instanceof NotSslRecordException) { // Its message may quote the client's bytes.
+            cutOff("it does not use TLS");
+        } else if (cause instanceof SSLException) {
+            cutOff("TLS failed: " + cause.getMessage());
+        } else if (cause instanceof IOException) { // The client has gone.
+            close();
+        } else {
+            cutOff(trace(cause));
+        }
+    }
+
+    private void enqueue(Frame frame) {
+        try {
+            Long standIn = node.clocks().standIn();
+            lanes.add(new Lanes.Job(frame.bytes().length, () -> run(frame, standIn)));
+        } catch (VarveException e) {
+            outbox.add(refusalOf(e).reply().toFrame(frame.stream(), false));
+        }
+    }
+
+    private ByteBuf run(Frame frame, @Nullable Long standIn) {
+        return answer(frame, () -> runner.run(frame.opcode(), frame.open(handshake.lz4()), standIn));
+    }
+
+    private void setUp(Frame frame) {
+        ByteBuf answer = answer(frame, () -> handshake.answer(frame.opcode(), frame.open(handshake.lz4())));
+        if (handshake.isRefused()) {
+            warn("is turned away: its user or password is wrong");
+            Runnable refuse = () -> {
+                outbox.add(answer);
+                var unused = finish();
+            };
+            var unused = channel.eventLoop().schedule(refuse, REFUSAL_MILLIS, MILLISECONDS);
+            return;
+        } else if (handshake.isReady()) {
+            decoder.allowStatementsOf(node.settings().maxFrameBytes());
+        }
+        outbox.add(answer);
+    }
+
+    private ByteBuf answer(Frame frame, Supplier<Reply> reply) {
+        try {
+            return reply.get().toFrame(frame.stream(), handshake.lz4());
+        } catch (RuntimeException | Error e) { // Whatever happens, the client gets an answer.
+            return refusalOf(e).reply().toFrame(frame.stream(), false);
+        }
+    }
+
+    private Refusal refusalOf(Throwable failure) {
+        if (failure instanceof Refusal refusal) {
+            return refusal;
+        } else if (failure instanceof CqlException refused) {
+            return Refusal.of(refused);
+        }
+        boolean foreseen = failure instanceof VarveException;
+        warn("sent a request that failed: " + (foreseen ? failure.getMessage() : trace(failure)));
+        return Refusal.server(foreseen ? String.valueOf(failure.getMessage()) : failure.toString());
+    }
+
+    /** Runs on the event loop whenever requests have come or answers have gone. */
+    private void regulate() {
+        channel.config().setAutoRead(!finishing && !lanes.isFull() && !outbox.isFull());
+        lanes.advance();
+        if (finishing && lanes.isIdle() && outbox.unsentBytes() == 0) {
+            close();
+        }
+    }
+
+    private void requireLogIn() {
+        if (!handshake.isReady()) {
+            cutOff("it did not log in in time");
+        }
+    }
+
+    /** The channel may be closed already, as it is when TLS fails. */
+    private void cutOff(String reason) {
+        if (!wasCutOff) {
+            wasCutOff = true;
+            warn("is cut off: " + reason);
+            close();
+        }
+    }
+
+    private void close() {
+        var unused = channel.close();
+    }
+
+    private void warn(String what) {
+        try {
+            node.settings().onWarning().accept(client + " " + what);
+        } catch (RuntimeException e) {
+            // A listener that fails must not cost the client its answer.
+        }
+    }
+
+    private static String trace(Throwable failure) {
+        var text = new StringWriter();
+        failure.printStackTrace(new PrintWriter(text));
+        return text.toString().strip();
+    }
+}

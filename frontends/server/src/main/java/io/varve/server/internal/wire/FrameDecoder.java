@@ -1,0 +1,91 @@
+package io.varve.server.internal.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/** Cuts a client's bytes into {@link Frame}s, and {@link Bad} ones. It holds no more memory than the client has sent. */
+public final class FrameDecoder extends ByteToMessageDecoder {
+    /**
+     * What stands for a frame that cannot be taken.
+     *
+     * @param answer the whole frame to send back
+     * @param fatal whether the next frame cannot be found, so that the connection must end
+     */
+    public record Bad(ByteBuf answer, boolean fatal) {}
+
+    /** Of every frame but the statements of a client that has logged in. */
+    private static final int SMALL_FRAME_BYTES = 64 << 10;
+
+    private int statementLimit = SMALL_FRAME_BYTES;
+    private long toDiscard;
+
+    public void allowStatementsOf(int bytes) {
+        statementLimit = bytes;
+    }
+
+    public boolean isInsideFrame() {
+        return actualReadableBytes() > 0 || toDiscard > 0;
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        if (toDiscard > 0) {
+            int bytes = (int) Math.min(toDiscard, in.readableBytes());
+            in.skipBytes(bytes);
+            toDiscard -= bytes;
+            return;
+        }
+        int start = in.readerIndex();
+        int version = in.getUnsignedByte(start);
+        // Before version 3 a stream has one byte, so a header has one less.
+        if (in.readableBytes() < Frame.HEADER_BYTES - (version < 3 ? 1 : 0)) {
+            return;
+        }
+        int stream = version < 3 ? in.getByte(start + 2) : in.getShort(start + 2);
+        if (version != Frame.VERSION) {
+            giveUp(wrongVersion(version, stream), in, out);
+            return;
+        }
+        int length = in.getInt(start + 5);
+        if (stream < 0 || length < 0) {
+            Refusal refusal = Refusal.protocol("the stream and the length of a request cannot be negative");
+            giveUp(refusal.reply().toFrame(Math.max(stream, 0), false), in, out);
+            return;
+        }
+        int code = in.getUnsignedByte(start + 4);
+        Opcode opcode = Opcode.of(code);
+        int limit = opcode != null && opcode.isStatement() ? statementLimit : SMALL_FRAME_BYTES;
+        if (opcode == null || length > limit) {
+            Refusal refusal =
+                    opcode == null ? Refusal.protocol("there is no opcode " + code) : Refusal.tooLarge(length, limit);
+            in.skipBytes(Frame.HEADER_BYTES);
+            toDiscard = length;
+            out.add(new Bad(refusal.reply().toFrame(stream, false), false));
+        } else if (in.readableBytes() - Frame.HEADER_BYTES >= length) {
+            int flags = in.getUnsignedByte(start + 1);
+            byte[] body = new byte[length];
+            in.skipBytes(Frame.HEADER_BYTES).readBytes(body);
+            out.add(new Frame(flags, stream, opcode, body, limit));
+        }
+    }
+
+    private void giveUp(ByteBuf answer, ByteBuf in, List<Object> out) {
+        in.skipBytes(in.readableBytes());
+        toDiscard = Long.MAX_VALUE;
+        out.add(new Bad(answer, true));
+    }
+
+    /** Drivers look for these very words before they try a lower version. An older one gets a header that it can read. */
+    private static ByteBuf wrongVersion(int version, int stream) {
+        ByteBuf frame = Refusal.protocol("Invalid or unsupported protocol version (" + version
+                        + "); the lowest supported version is 4 and the greatest is 4")
+                .reply()
+                .toFrame(stream, false);
+        if (version < 3) {
+            frame.setByte(2, 0).skipBytes(1);
+        }
+        return frame.setByte(frame.readerIndex(), Frame.RESPONSE | Math.min(version, Frame.VERSION));
+    }
+}

@@ -1,0 +1,206 @@
+package io.varve.server;
+
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.CONFIG_ERROR;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.INVALID;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.SERVER_ERROR;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.SYNTAX_ERROR;
+import static io.varve.server.Wire.NO_TIMESTAMP;
+import static io.varve.server.Wire.assertError;
+import static io.varve.server.Wire.options;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.protocol.internal.Frame;
+import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.request.Batch;
+import com.datastax.oss.protocol.internal.request.Execute;
+import com.datastax.oss.protocol.internal.request.Prepare;
+import com.datastax.oss.protocol.internal.request.Query;
+import com.datastax.oss.protocol.internal.request.Register;
+import com.datastax.oss.protocol.internal.response.error.AlreadyExists;
+import com.datastax.oss.protocol.internal.response.error.Unprepared;
+import com.datastax.oss.protocol.internal.response.event.SchemaChangeEvent;
+import com.datastax.oss.protocol.internal.response.result.ColumnSpec;
+import com.datastax.oss.protocol.internal.response.result.Prepared;
+import com.datastax.oss.protocol.internal.response.result.Rows;
+import com.datastax.oss.protocol.internal.response.result.SchemaChange;
+import com.datastax.oss.protocol.internal.response.result.SetKeyspace;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What statements are answered with, frame by frame. */
+class StatementsTest {
+    private Rig rig;
+    private Wire wire;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        rig = new Rig(folder, ServerOptions.defaults().maxPrepared(3));
+        rig.run(
+                "CREATE TABLE t (a int, b int, v text, PRIMARY KEY ((a, b)))",
+                "INSERT INTO t (a, b, v) VALUES (1, 1, 'x')",
+                "INSERT INTO t (a, b, v) VALUES (2, 2, 'y')");
+        wire = rig.wire();
+    }
+
+    @AfterEach
+    void stop() {
+        wire.close();
+        rig.close();
+    }
+
+    @Test
+    void errorsHaveCassandrasCodes() {
+        assertError(wire.ask("SELEC"), SYNTAX_ERROR, "SELEC");
+        assertError(wire.ask("SELECT * FROM ks.none"), INVALID, "none");
+        assertError(wire.ask("CREATE KEYSPACE k WITH replication = {'class': 'Odd'}"), CONFIG_ERROR, "replication");
+        var exists = (AlreadyExists) wire.ask("CREATE TABLE ks.t (k int PRIMARY KEY)");
+        assertThat(List.of(exists.keyspace, exists.table)).containsExactly("ks", "t");
+        assertThat(rig.warnings).isEmpty();
+        rig.cql.close();
+        assertError(wire.ask("SELECT * FROM ks.t"), SERVER_ERROR, "closed");
+        assertThat(rig.warnings).singleElement().asString().contains("closed");
+    }
+
+    @Test
+    void prepareDescribesMarkersKeysAndColumns() {
+        Prepared select = prepare("SELECT v FROM ks.t WHERE b = :second AND a = ?");
+        assertThat(names(select.variablesMetadata.columnSpecs)).containsExactly("t.second", "t.a");
+        assertThat(select.variablesMetadata.pkIndices).containsExactly(1, 0);
+        assertThat(names(select.resultMetadata.columnSpecs)).containsExactly("t.v");
+        rig.run("CREATE TABLE u (k int PRIMARY KEY)");
+        Prepared batch = prepare(
+                "BEGIN BATCH DELETE FROM ks.u WHERE k = ?; DELETE FROM ks.t WHERE a = 1 AND b = ?; APPLY BATCH");
+        assertThat(names(batch.variablesMetadata.columnSpecs)).containsExactly("u.k", "t.b");
+        assertThat(batch.resultMetadata.columnCount).isZero();
+    }
+
+    @Test
+    void theKeyspaceBelongsToTheConnectionAndToAnIdOnlyIfItMatters() {
+        rig.run(
+                "CREATE KEYSPACE other" + Rig.REPLICATION,
+                "CREATE TABLE other.t (a int, b int, v text, PRIMARY KEY (a, b))");
+        var bound =
+                new Query("SELECT v FROM t WHERE a = 1 AND b = ?", options(false, -1, null, NO_TIMESTAMP, number(1)));
+        byte[] qualified = prepare("SELECT v FROM ks.t").preparedQueryId;
+        assertThat(((SetKeyspace) wire.ask("USE ks")).keyspace).isEqualTo("ks");
+        Prepared inKs = prepare("SELECT v FROM t");
+        assertThat(((Rows) wire.ask(bound)).getData()).hasSize(1);
+        try (Wire second = rig.wire()) {
+            assertError(second.ask(bound), INVALID, "no keyspace");
+            second.ask(new Execute(prepare("USE other").preparedQueryId, options(false, -1, null, NO_TIMESTAMP)));
+            assertThat(((Rows) second.ask(bound)).getData()).isEmpty();
+        }
+        assertThat(wire.texts("SELECT v FROM t")).hasSize(2);
+        wire.ask("USE other");
+        assertThat(((Rows) execute(inKs)).getData()).hasSize(2);
+        assertThat(prepare("SELECT v FROM t").preparedQueryId).isNotEqualTo(inKs.preparedQueryId);
+        assertThat(prepare("SELECT v FROM ks.t").preparedQueryId).isEqualTo(qualified);
+    }
+
+    @Test
+    void columnsAreLeftOutOnlyWhileTheClientMustKnowThem() {
+        Prepared named = prepare("SELECT v FROM ks.t");
+        Prepared star = prepare("SELECT * FROM ks.t");
+        assertThat(described(execute(named))).isEmpty();
+        assertThat(described(execute(star))).hasSize(3);
+
+        rig.run("ALTER TABLE t ADD w int");
+        assertThat(described(execute(named))).isEmpty();
+        assertThat(((Unprepared) execute(star)).id).isEqualTo(star.preparedQueryId);
+        assertThat(prepare("SELECT * FROM ks.t").preparedQueryId).isEqualTo(star.preparedQueryId);
+        assertThat(described(execute(star))).hasSize(4);
+
+        rig.run("DROP TABLE t");
+        assertError(execute(named), INVALID, "no table");
+        rig.run("CREATE TABLE t (v int PRIMARY KEY)");
+        assertThat(execute(named)).isInstanceOf(Unprepared.class);
+        prepare("SELECT v FROM ks.t");
+        prepare("SELECT v FROM ks.t");
+        assertThat(described(execute(named))).containsExactly("t.v");
+    }
+
+    @Test
+    void aChangedMarkerUnpreparesAWriteInABatchToo() {
+        byte[] id = prepare("DELETE FROM ks.t WHERE a = ? AND b = 1").preparedQueryId;
+        rig.run("DROP TABLE t", "CREATE TABLE t (a float, b int, PRIMARY KEY (a, b))");
+        var batch = new Batch((byte) 0, List.of(id), List.of(List.of(number(1))), 1, 8, 1, null, Integer.MIN_VALUE);
+        assertThat(((Unprepared) wire.ask(batch)).id).isEqualTo(id);
+    }
+
+    @Test
+    void theCacheForgetsWhatWasUsedLongestAgo() {
+        Prepared first = prepare("SELECT a FROM ks.t");
+        Prepared second = prepare("SELECT b FROM ks.t");
+        prepare("SELECT v FROM ks.t");
+        execute(first);
+        prepare("SELECT a, b FROM ks.t");
+        assertThat(execute(first)).isInstanceOf(Rows.class);
+        assertThat(execute(second)).isInstanceOf(Unprepared.class);
+        assertError(wire.ask(new Prepare("SELECT a FROM ks.t" + " ".repeat(1 << 20))), INVALID, "at most 1048576");
+    }
+
+    @Test
+    void aForgedPagingStateIsRefused() {
+        String query = "SELECT v FROM ks.t";
+        ByteBuffer state = ((Rows) page(query, null)).getMetadata().pagingState;
+        for (int i = 0; i < state.remaining(); i++) {
+            ByteBuffer forged = ByteBuffer.allocate(state.remaining()).put(state.duplicate());
+            assertError(page(query, forged.put(i, (byte) ~forged.get(i)).flip()), INVALID, "paging state");
+            assertError(page(query, state.slice(state.position(), i)), INVALID, "paging state");
+        }
+        assertError(page("SELECT a FROM ks.t", state), INVALID, "paging state");
+        assertThat(((Rows) page(query, state)).getData()).hasSize(1);
+    }
+
+    @Test
+    void changesOfSchemaGoToThoseWhoRegistered() {
+        try (Wire listening = rig.wire();
+                Wire deaf = rig.wire()) {
+            listening.ask(new Register(List.of("SCHEMA_CHANGE", "STATUS_CHANGE")));
+            deaf.ask(new Register(List.of("TOPOLOGY_CHANGE")));
+            wire.ask("CREATE TABLE IF NOT EXISTS ks.t (k int PRIMARY KEY)");
+            for (List<String> step : List.of(
+                    List.of("CREATE TYPE ks.p (x int)", "CREATED TYPE ks p"),
+                    List.of("CREATE INDEX ON ks.t (v)", "UPDATED TABLE ks t"),
+                    List.of("DROP KEYSPACE ks", "DROPPED KEYSPACE ks null"))) {
+                var result = (SchemaChange) wire.ask(step.get(0));
+                Frame pushed = listening.receive();
+                var event = (SchemaChangeEvent) pushed.message;
+                assertThat(pushed.streamId).isEqualTo(-1);
+                assertThat(String.join(" ", result.changeType, result.target, result.keyspace, result.object))
+                        .isEqualTo(String.join(" ", event.changeType, event.target, event.keyspace, event.object))
+                        .isEqualTo(step.get(1));
+            }
+            deaf.assertWorks();
+        }
+    }
+
+    private Prepared prepare(String statement) {
+        return (Prepared) wire.ask(new Prepare(statement));
+    }
+
+    private Message execute(Prepared statement) {
+        return wire.ask(new Execute(statement.preparedQueryId, options(true, -1, null, NO_TIMESTAMP)));
+    }
+
+    private Message page(String query, ByteBuffer state) {
+        return wire.ask(new Query(query, options(false, 1, state, NO_TIMESTAMP)));
+    }
+
+    private static List<String> described(Message rows) {
+        return names(((Rows) rows).getMetadata().columnSpecs);
+    }
+
+    private static List<String> names(List<ColumnSpec> columns) {
+        return columns.stream().map(each -> each.tableName + "." + each.name).toList();
+    }
+
+    private static ByteBuffer number(int value) {
+        return ByteBuffer.allocate(4).putInt(0, value);
+    }
+}
