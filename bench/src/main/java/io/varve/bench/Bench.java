@@ -3,6 +3,7 @@ package io.varve.bench;
 import io.varve.bench.compare.CompareCommand;
 import io.varve.bench.compare.ReportCommand;
 import io.varve.bench.scale.ScaleCommand;
+import io.varve.bench.server.ServerCommand;
 import io.varve.bench.ycsb.VarveBinding;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,7 +18,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bench",
         description = "Measures Varve. docs/benchmarks.md has the method.",
-        subcommands = {CompareCommand.class, ReportCommand.class, ScaleCommand.class})
+        subcommands = {CompareCommand.class, ReportCommand.class, ScaleCommand.class, ServerCommand.class})
 public final class Bench {
     @Option(
             names = {"-h", "--help"},
