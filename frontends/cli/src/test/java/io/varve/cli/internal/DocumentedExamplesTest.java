@@ -28,6 +28,13 @@ class DocumentedExamplesTest {
     }
 
     @Test
+    void cql() throws IOException {
+        String[] steps = block("cql", "console").split("(?m)^\\$ .*\n", -1);
+        Path file = Files.writeString(folder.resolve("shop.cql"), steps[1]);
+        assertThat(varve("cql", store(), "-f", file).succeeds()).isEqualTo(steps[2]);
+    }
+
+    @Test
     void init() throws IOException {
         Path file = Files.writeString(folder.resolve("storage-conf.xml"), block("init", "xml"));
         assertThat(varve("init", store(), "--schema", file).succeeds()).isEqualTo(block("init", "text"));

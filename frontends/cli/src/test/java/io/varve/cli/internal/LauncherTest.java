@@ -3,6 +3,7 @@ package io.varve.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.cli.internal.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -95,6 +97,23 @@ class LauncherTest {
         assertThat(run.err())
                 .contains("File too large", "The import is incomplete")
                 .doesNotContain("big.csv", "Mend the file", "\tat ");
+    }
+
+    @Test
+    @Tag("slow")
+    void anImportThatIsTerminatedSaysExactlyWhatItLoaded() throws Exception {
+        Run run = shell("""
+                mkfifo pipe
+                ./varve import store app.F pipe --row k --column n &
+                exec 3>pipe
+                awk 'BEGIN { print "k,n,v"; for (i = 0; i < 20000; i++) printf "r,%d,%0200d\\n", i, i }' >&3
+                kill $!
+                wait $!
+                ./varve get store app.F r | tail -n +2 | wc -l
+                """);
+        assertThat(run.err())
+                .contains("interrupted. Loaded "
+                        + Text.count(Long.parseLong(run.out().strip()), "line") + " of data");
     }
 
     @Test

@@ -120,6 +120,16 @@ class TableFilesTest {
     }
 
     @Test
+    void aSurplusFieldIsLeftOutWithANoteOnceEveryColumnHasOne() throws IOException {
+        cql(CqlTest.KEYSPACE + DAYS);
+        Run run = load(CLEAN.replace("\n", ",remark\n"));
+        run.succeeds();
+        assertThat(run.err()).isEqualTo("varve: k.t has no column \"remark\", so that field is left out\n");
+        assertThat(varve("export", store(), "k.t").succeeds()).isEqualTo(CLEAN);
+        load(CLEAN.replace("-1.5", "n/a")).fails("line 2: in low", "--null");
+    }
+
+    @Test
     void fieldsAreNeverEvaluated() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text PRIMARY KEY, l list<int>)");
         load("k,l\na,[1+1]\n").fails("1 + 1 is not a value of the type int");
@@ -139,12 +149,13 @@ class TableFilesTest {
     void theFamilyImportWritesOnlyToACompactTableWithoutAnIndex() throws IOException {
         cql(CqlTest.KEYSPACE + """
                 CREATE TABLE t (k text PRIMARY KEY, v int) WITH COMPACT STORAGE;
+                CREATE TABLE mixed (k text PRIMARY KEY, v int, w text) WITH COMPACT STORAGE;
                 CREATE TABLE plain (k text PRIMARY KEY, v int) WITH comment = 'COMPACT STORAGE';""");
         Path file = Files.writeString(folder.resolve("f.csv"), "k;v\na;1 000\n");
         varve("import", store(), "k.t", file, "--row", "k").succeeds();
         assertThat(rows()).containsExactly("{k: 'a', v: 1000}");
         cql("CREATE INDEX i ON k.t (v)");
-        for (String family : List.of("k.t", "k.plain", "k.index:i", "k.index:new", "k.cql:keyspace")) {
+        for (String family : List.of("k.t", "k.plain", "k.mixed", "k.index:i", "k.index:new", "k.cql:keyspace")) {
             varve("import", store(), family, file, "--row", "k").fails("CQL", "Nothing was loaded");
         }
     }

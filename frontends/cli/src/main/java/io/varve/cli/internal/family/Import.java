@@ -15,11 +15,13 @@ import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.Cql;
+import io.varve.cql.DataType;
 import io.varve.cql.StoredTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Loads a CSV file into a family, with a cell for each field that is not part of a key. */
 public final class Import {
@@ -53,7 +55,7 @@ public final class Import {
             ColumnFamily<Object, Object, Object> family = Stores.find(db, name)
                     .orElseGet(() -> Stores.untyped(db.keyspace(name.keyspace())
                             .family(name.family(), Type.UTF8, nameType, Type.UTF8, options)));
-            refuseIfKeptByCql(cql, name);
+            StoredTable.find(cql, name.keyspace(), name.family()).ifPresent(table -> refuseIfKeptByCql(table, family));
             List<String> headers = admit(family);
             long loaded = load.into(db, () -> write(db.batch(), family, headers));
             return "Imported " + Text.count(loaded, "line") + " ("
@@ -61,12 +63,16 @@ public final class Import {
         }
     }
 
-    private void refuseIfKeptByCql(Cql cql, FamilyName name) {
-        boolean acceptsWrites = StoredTable.find(cql, name.keyspace(), name.family())
-                .map(StoredTable::acceptsJavaWrites)
-                .orElse(true);
-        if (!acceptsWrites) {
-            throw load.stopped(name + " is a CQL table or view, and only CQL can keep its cells and indexes in order;"
+    private void refuseIfKeptByCql(StoredTable table, ColumnFamily<?, ?, ?> family) {
+        // CQL stores as bytes the types that the engine lacks, and a field's text is not their serialized form.
+        boolean hidesTypes = family.options().properties().containsKey("cql")
+                && Stream.of(family.rowType(), family.nameType(), family.valueType())
+                        .anyMatch(type -> type.toString().contains(Type.BYTES.name()))
+                && table.columns().stream()
+                        .map(column -> column.type().kind())
+                        .anyMatch(kind -> kind != DataType.Kind.TEXT && kind != DataType.Kind.BLOB);
+        if (hidesTypes || !table.acceptsJavaWrites()) {
+            throw load.stopped(family + " is a CQL table or view whose cells only CQL can write;"
                     + " import it without --row and --column");
         }
     }

@@ -35,6 +35,9 @@ final class Numbers {
     }
 
     private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+    /** Accounts write a negative number in brackets, or with its sign last. */
+    private static final Pattern DEBIT = Pattern.compile("\\((.+)\\)|(.+)-");
+
     private static final Pattern WHOLE = Pattern.compile("-?\\d++");
 
     private final Custom<Mark> mark;
@@ -51,7 +54,9 @@ final class Numbers {
         if (WHOLE.matcher(text).matches()) {
             return Optional.of(text);
         }
-        String signed = text.replace('\u2212', '-');
+        Matcher debit = DEBIT.matcher(text);
+        String signed =
+                debit.matches() ? "-" + Objects.toString(debit.group(1), debit.group(2)) : text.replace('−', '-');
         String withPoint = Mark.POINT.read(signed);
         String withComma = Mark.COMMA.read(signed);
         if (Objects.equals(withPoint, withComma)) {

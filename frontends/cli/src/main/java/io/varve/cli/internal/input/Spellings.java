@@ -26,7 +26,7 @@ public final class Spellings {
     }
 
     public String wholeNumber(String field) {
-        return withoutZeroFraction(numbers.read(trim(field)).orElse(field));
+        return withoutZeroFraction(numbers.read(narrow(field)).orElse(field));
     }
 
     /** Data frames write 5.0 in a column of whole numbers that has gaps. */
@@ -36,7 +36,7 @@ public final class Spellings {
     }
 
     public String number(String field) {
-        String text = trim(field);
+        String text = narrow(field);
         return numbers.read(text).orElseGet(() -> switch (text.toLowerCase(Locale.ROOT)) {
             case "nan" -> "NaN";
             case "inf", "infinity", "+inf", "+infinity" -> "Infinity";
@@ -58,6 +58,11 @@ public final class Spellings {
         return respell(field, text -> dates.instant(text).toString());
     }
 
+    /** In milliseconds since 1970, which CQL reads several times faster than a date. */
+    public String timestamp(String field) {
+        return respell(field, text -> Long.toString(dates.instant(text).toEpochMilli()));
+    }
+
     public String date(String field) {
         return respell(field, text -> dates.date(text).toString());
     }
@@ -71,12 +76,21 @@ public final class Spellings {
         return bare ? field : Header.unpad(field);
     }
 
+    /** Trims it, and replaces the full-width digits and signs that East Asian keyboards type. */
+    private static String narrow(String field) {
+        char[] text = trim(field).toCharArray();
+        for (int i = 0; i < text.length; i++) {
+            text[i] = text[i] >= '！' && text[i] <= '～' ? (char) (text[i] - '！' + '!') : text[i];
+        }
+        return new String(text);
+    }
+
     private static boolean isVisible(char c) {
         return c > ' ' && c <= '~';
     }
 
     private static String respell(String field, UnaryOperator<String> reader) {
-        String text = trim(field);
+        String text = narrow(field);
         try {
             return reader.apply(text);
         } catch (DateTimeException e) {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Finds the column of a table that a field's name stands for. */
@@ -37,9 +38,23 @@ final class ColumnMatch implements Header.Wanted {
         ignoredFields.forEach(name -> ignored.add(loose(name)));
     }
 
-    /** For each field, the index of its column in the table. */
-    int[] indexes(List<String> names) {
-        int[] indexes = names.stream().mapToInt(this::indexOf).toArray();
+    /** For each field, the index of its column in the table. Surplus fields are noted once, and left out from then on. */
+    int[] adopt(List<String> names, Consumer<String> notes) {
+        int[] indexes = indexes(names);
+        for (int i = 0; i < indexes.length; i++) {
+            if (indexes[i] == IGNORED && !names.get(i).isEmpty() && ignored.add(loose(names.get(i)))) {
+                notes.accept(table + " has no column " + Text.quote(names.get(i)) + ", so that field is left out");
+            }
+        }
+        return indexes;
+    }
+
+    private int[] indexes(List<String> names) {
+        // While a column lacks a field, an unknown name may be a misspelling of it.
+        boolean isComplete = names.stream().filter(this::isKnown).count() >= columns.size();
+        int[] indexes = names.stream()
+                .mapToInt(name -> isComplete && !isKnown(name) ? IGNORED : indexOf(name))
+                .toArray();
         Map<Integer, String> taken = new HashMap<>();
         for (int i = 0; i < indexes.length; i++) {
             String earlier = indexes[i] == IGNORED ? null : taken.put(indexes[i], names.get(i));
@@ -59,9 +74,7 @@ final class ColumnMatch implements Header.Wanted {
 
     @Override
     public long matches(Header header) {
-        return header.namedFields().stream()
-                .filter(name -> byLooseName.containsKey(loose(name)))
-                .count();
+        return header.namedFields().stream().filter(this::isKnown).count();
     }
 
     @Override
@@ -76,6 +89,10 @@ final class ColumnMatch implements Header.Wanted {
         } catch (Failure e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    private boolean isKnown(String name) {
+        return byLooseName.containsKey(loose(name));
     }
 
     private int indexOf(String name) {

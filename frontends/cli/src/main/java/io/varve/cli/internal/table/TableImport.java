@@ -23,10 +23,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Loads CSV or JSON Lines into a CQL table. Fields are bound as values, and never become part of a statement. */
 public final class TableImport {
+    private static final Pattern LIKE_NULL = Pattern.compile("(?i)#?n/?a|null|none|nil|nat|[-?]|\\\\N");
+
     private final Cql cql;
     private final StoredTable table;
     private final List<ColumnSpec> columns;
@@ -35,6 +39,7 @@ public final class TableImport {
     private final Lines lines;
     private final Spellings spellings;
     private final Load load;
+    private final Consumer<String> notes;
     private List<String> matchedNames = List.of();
     private int[] indexes = {};
 
@@ -53,6 +58,7 @@ public final class TableImport {
                 : options.format.isJson();
         lines = isJson ? new JsonLines(file, fileOptions) : new CsvLines(file, match, fileOptions, console::note);
         spellings = new Spellings(fileOptions, lines instanceof CsvLines csv && csv.suggestsDecimalComma());
+        notes = console::note;
         load = new Load(file, lines, console);
     }
 
@@ -86,7 +92,7 @@ public final class TableImport {
 
     private @Nullable Object[] values() {
         if (!lines.names().equals(matchedNames)) {
-            indexes = match.indexes(lines.names());
+            indexes = match.adopt(lines.names(), notes);
             matchedNames = List.copyOf(lines.names());
         }
         @Nullable Object[] values = new Object[columns.size()];
@@ -112,7 +118,8 @@ public final class TableImport {
         try {
             return CqlText.parse(type, isText ? bare : respell(type, bare, lines.isNumber(field)));
         } catch (Failure | CqlException e) {
-            throw new Failure("in " + CqlText.name(column.name()) + ", " + e.getMessage());
+            throw new Failure("in " + CqlText.name(column.name()) + ", " + e.getMessage()
+                    + (LIKE_NULL.matcher(text).matches() ? "; if it stands for no value, name it with --null" : ""));
         }
     }
 
@@ -125,7 +132,7 @@ public final class TableImport {
                 isNumber ? Spellings.withoutZeroFraction(text) : spellings.wholeNumber(text);
             case DECIMAL, FLOAT, DOUBLE -> isNumber ? text : spellings.number(text);
             case BOOLEAN -> Spellings.truth(text);
-            case TIMESTAMP -> spellings.instant(text);
+            case TIMESTAMP -> spellings.timestamp(text);
             case DATE -> spellings.date(text);
             case TIME -> Spellings.time(text);
             default -> Spellings.trim(text);

@@ -69,7 +69,7 @@ public final class Explain {
         String place = notation.place(write);
         if (lastPlace == null) {
             out.line(family + ", " + notation.row(write) + ", in "
-                    + verdict.file().resolveSibling(folder()));
+                    + Inspector.of(family).folder());
         }
         if (!place.equals(lastPlace)) {
             out.line("");
@@ -81,10 +81,6 @@ public final class Explain {
                 + (content.isEmpty() ? "" : "  " + content));
         out.line("    " + state(verdict));
         purge(verdict).ifPresent(text -> out.line("    " + text));
-    }
-
-    private String folder() {
-        return String.valueOf(Inspector.of(family).folder().getFileName());
     }
 
     private String state(Verdict verdict) {

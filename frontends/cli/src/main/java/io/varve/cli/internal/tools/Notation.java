@@ -34,9 +34,10 @@ record Notation(@Nullable StoredTable table) {
         Bound from = bound(range.from(), false);
         Bound to = bound(range.to(), true);
         if (from.equals(to) && from.included()) {
-            return from.text().isEmpty() ? table == null ? "the whole row" : "the whole partition" : from.text();
+            String whole = table == null ? "the whole row" : "the whole partition";
+            return from.text().isEmpty() ? whole : from.text();
         }
-        return (side(from, "from ", "after ") + " " + side(to, "through ", "before ")).strip();
+        return side(from, "from ", "after ", "from the start") + " " + side(to, "through ", "before ", "to the end");
     }
 
     String content(Write write) {
@@ -60,7 +61,7 @@ record Notation(@Nullable StoredTable table) {
                 : table.describeBound(name, bound.included(), isEnd);
     }
 
-    private static String side(Bound bound, String included, String excluded) {
-        return bound.text().isEmpty() ? "" : (bound.included() ? included : excluded) + bound.text();
+    private static String side(Bound bound, String included, String excluded, String open) {
+        return bound.text().isEmpty() ? open : (bound.included() ? included : excluded) + bound.text();
     }
 }

@@ -57,6 +57,9 @@ class SpellingsTest {
             1,234,567  | 1234567 |
             1 234,5    | 1234.5  |
             1,5E-3     | 1.5E-3  |
+            (1,234.5)  | -1234.5 |
+            0.25-      | -0.25   |
+            ４．５      | 4.5     |
             -inf       | -Infinity |
             """)
     void readsANumber(String field, String plain, String options) {
