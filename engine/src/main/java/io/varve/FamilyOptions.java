@@ -63,10 +63,16 @@ public final class FamilyOptions {
     public FamilyOptions property(String key, String value) {
         Map<String, String> properties = new HashMap<>(properties());
         properties.put(Check.notNull(key, "the property's key"), Check.notNull(value, "the property's value"));
-        int bytes = properties.entrySet().stream()
-                .mapToInt(each -> Strings.toUtf8(each.getKey()).length + Strings.toUtf8(each.getValue()).length)
+        int added = Strings.toUtf8(key).length + Strings.toUtf8(value).length;
+        long chars = properties.entrySet().stream()
+                .mapToLong(each -> each.getKey().length() + each.getValue().length())
                 .sum();
-        Check.size(bytes, MAX_PROPERTIES_BYTES, "the text of the properties");
+        if (added + 3 * chars > MAX_PROPERTIES_BYTES) { // No character takes more than 3 bytes.
+            int bytes = properties.entrySet().stream()
+                    .mapToInt(each -> Strings.toUtf8(each.getKey()).length + Strings.toUtf8(each.getValue()).length)
+                    .sum();
+            Check.size(bytes, MAX_PROPERTIES_BYTES, "the text of the properties");
+        }
         return new FamilyOptions(stored.withProperties(properties));
     }
 

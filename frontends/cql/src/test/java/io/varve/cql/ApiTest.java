@@ -3,7 +3,9 @@ package io.varve.cql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.FamilyOptions;
 import io.varve.Options;
+import io.varve.Type;
 import io.varve.error.ReadOnlyException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,6 +18,7 @@ import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -235,6 +238,67 @@ class ApiTest extends WithRig {
             assertThat(copy.session().execute("SELECT k FROM ks.t WHERE v = 2").page())
                     .hasToString("[{k: 1}]");
             assertThatThrownBy(() -> copy.session().execute("TRUNCATE ks.t")).isInstanceOf(ReadOnlyException.class);
+        }
+    }
+
+    @Test
+    void oddlySpelledSchemasLoadAgain() {
+        rig.run(
+                "CREATE TYPE frozen (a int)",
+                "CREATE TABLE t (k int, c int, v \"frozen\", PRIMARY KEY (k, c))",
+                "CREATE MATERIALIZED VIEW v AS SELECT * FROM t WHERE k IS NOT NULL AND c = - -1 PRIMARY KEY (c, k)");
+        rig.cql
+                .store()
+                .keyspace("ks")
+                .family(
+                        "mine",
+                        Type.INT,
+                        Type.INT,
+                        Type.INT,
+                        FamilyOptions.defaults().property("cql", "yes"));
+        rig.restart();
+        rig.run("INSERT INTO t (k, c, v) VALUES (2, 1, {a: 3})");
+        assertThat(rig.rows("SELECT * FROM v")).containsExactly("1 | 2 | {a: 3}");
+        assertRefused("SELECT * FROM mine", "CQL cannot show");
+    }
+
+    @Test
+    void aColumnThatComesBackBringsNoRowThatAnIndexLacks() {
+        rig.run(
+                "CREATE TABLE t (k int, c int, v int, PRIMARY KEY (k, c))",
+                "UPDATE t SET v = 1 WHERE k = 1 AND c = 1",
+                "ALTER TABLE t DROP v USING TIMESTAMP 1",
+                "CREATE INDEX ON t (c)",
+                "ALTER TABLE t ADD (w int, v int)",
+                "UPDATE t SET v = 2, w = 3 WHERE k = 2 AND c = 1");
+        rig.restart();
+        assertThat(rig.rows("SELECT * FROM t"))
+                .isEqualTo(rig.rows("SELECT * FROM t WHERE c = 1"))
+                .containsExactly("2 | 1 | 2 | 3");
+    }
+
+    @Test
+    void pagesOfMergedPartitionsEqualTheWhole() {
+        rig.run(
+                "CREATE TABLE t (k int, a int, b int, s int STATIC, PRIMARY KEY (k, a, b))",
+                "UPDATE t SET s = 1 WHERE k IN (0, 1, 3, 4)");
+        var random = new Random(1);
+        IntStream.range(0, 20)
+                .forEach(i -> rig.session.execute(
+                        "INSERT INTO t (k, a, b) VALUES (?, ?, ?)",
+                        1 + random.nextInt(3),
+                        random.nextInt(4),
+                        random.nextInt(3)));
+        for (String groups : List.of("", "GROUP BY k", "GROUP BY k, a", "GROUP BY k, a, b")) {
+            for (String order : List.of("a", "a DESC", "a, b", "a DESC, b DESC", "a DESC PER PARTITION LIMIT 2")) {
+                Request query = rig.session
+                        .prepare("SELECT * FROM t WHERE k IN (0, 1, 2, 3, 4) " + groups + " ORDER BY " + order)
+                        .bind();
+                assertThat(Rendering.lines(query.pageSize(1).execute()))
+                        .as("%s, %s", groups, order)
+                        .hasSizeGreaterThan(6)
+                        .isEqualTo(Rendering.lines(query.execute()));
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -24,8 +25,19 @@ class ConformanceTest {
     Path folder;
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"AS_RECORDED", "TWO_ROWS_TO_A_PAGE"})
     void givesCassandrasAnswers(Mode mode) {
+        check(mode);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource(names = {"RESTARTING", "BOUND_VALUES"})
+    void givesThemThroughRestartsAndWithBoundValues(Mode mode) {
+        check(mode);
+    }
+
+    private void check(Mode mode) {
         List<String> mismatches = new ArrayList<>();
         int checks = 0;
         for (CaseFile file : CaseFile.all()) {

@@ -75,7 +75,7 @@ class FamilyTest extends WithRig {
         keyspace().family("fine", Type.INT, Type.INSTANT, Type.INT).put(1, Instant.ofEpochSecond(1, 1), 1);
         keyspace().family("lexical", Type.INT, Type.LEXICAL_UUID, Type.INT);
         assertRefused("SELECT * FROM fine", "finer than a timestamp");
-        assertRefused("SELECT * FROM lexical", "types that CQL cannot show");
+        assertRefused("SELECT * FROM lexical", "that CQL cannot show");
     }
 
     @Test

@@ -104,4 +104,26 @@ class RefusalTest extends WithRig {
         assertRefused("CREATE INDEX ON t (v)", "cannot be in t_v_idx", "65535");
         assertThat(rig.cql.store().keyspace("ks").families()).hasSize(1);
     }
+
+    @Test
+    void aViewThatCouldPartFromItsTableIsRefused() {
+        rig.run("CREATE TYPE u (a int)", "CREATE TABLE t (k decimal, c timestamp, f frozen<u>, PRIMARY KEY (k, c, f))");
+        String view = "CREATE MATERIALIZED VIEW v AS SELECT * FROM t WHERE k IS NOT NULL AND %s PRIMARY KEY (%s)";
+        assertRefused(view.formatted("c = 1 AND f = {a: 1}", "c, k, f"), "decimals of k");
+        assertRefused(view.formatted("c > currentTimestamp() AND f IS NOT NULL", "k, f, c"), "always mean the same");
+        assertRefused(view.formatted("c = max((timestamp) 1) AND f IS NOT NULL", "k, f, c"), "always mean the same");
+        rig.run(view.formatted("c = 1 AND f = {a: 1}", "k, f, c"));
+        assertRefused("ALTER TYPE u RENAME a TO b", "the view v selects by");
+    }
+
+    @Test
+    void aShortStatementCannotFillTheHeap() {
+        rig.run(
+                "CREATE TABLE t (k int, c int, v text, l list<time>, PRIMARY KEY (k, c))",
+                "UPDATE t SET v = 'a' WHERE k = 1 AND c = 1");
+        String many = IntStream.range(0, 3000).mapToObj(String::valueOf).collect(joining(", ", "(", ")"));
+        assertRefused("UPDATE t SET v = '' WHERE k IN " + many + " AND c IN " + many, "combinations");
+        assertRefused("SELECT " + "toJson(".repeat(40) + "v" + ")".repeat(40) + " FROM t", "the limit is 16777216");
+        assertRefused("UPDATE t SET l = (list<bigint>) [-1] WHERE k = 1 AND c = 1", "not a value of the type time");
+    }
 }

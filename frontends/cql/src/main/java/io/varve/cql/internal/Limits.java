@@ -21,6 +21,9 @@ public final class Limits {
     /** A partition key, or all the clustering values of a row. */
     public static final int KEY_BYTES = 65_535;
 
+    /** Of a value that an expression makes. */
+    public static final int VALUE_BYTES = 16 << 20;
+
     public static final int TTL_SECONDS = 630_720_000;
 
     private Limits() {}

@@ -52,7 +52,7 @@ final class Arithmetic {
                     right,
                     (x, y) -> Numbers.narrow(calculate(operator, type, Numbers.read(a, x), Numbers.read(b, y)), type));
         } else if (operator == '+' && a.isText() && b.isText()) {
-            return combine(a.equals(b) ? a : CqlType.TEXT, left, right, Bytes::concat);
+            return combine(a.equals(b) ? a : CqlType.TEXT, left, right, (x, y) -> Compiler.bounded(Bytes.concat(x, y)));
         }
         boolean shifts = (a.kind() == Kind.TIMESTAMP || a.kind() == Kind.DATE)
                 && b.kind() == Kind.DURATION

@@ -4,6 +4,7 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.schema.Types;
@@ -48,7 +49,7 @@ public final class Compiler {
     public Value term(Expr expr, CqlType type, String receiver) {
         Typed typed = compile(expr, type, receiver);
         require(type.accepts(typed.type()), "%s is a %s, but %s needs a %s", expr, typed.type(), receiver, type);
-        if (type.kind() == typed.type().kind() || type.kind() == Kind.BLOB) {
+        if (type.frozen().equals(typed.type().frozen()) || type.kind() == Kind.BLOB) {
             return typed.value();
         }
         return scope -> {
@@ -78,6 +79,11 @@ public final class Compiler {
     /** Those that the selectors so far have called. */
     public List<Aggregate> aggregates() {
         return selectors.aggregates();
+    }
+
+    /** Whether all that it has compiled gives the same value each time. */
+    public boolean isConstant() {
+        return aggregates().isEmpty() && !functions.varies();
     }
 
     /** Those that the selectors so far have read. */
@@ -110,6 +116,13 @@ public final class Compiler {
             return new Typed(wanted, scope -> scope.bound(marker.index()));
         }
         return expr instanceof Expr.Fields fields ? fields(fields, wanted, receiver) : new Typed(wanted, scope -> null);
+    }
+
+    static byte[] bounded(byte[] made) {
+        if (made.length > Limits.VALUE_BYTES) {
+            throw invalid("an expression gives %s bytes, and the limit is %s", made.length, Limits.VALUE_BYTES);
+        }
+        return made;
     }
 
     static boolean takesWantedType(Expr expr) {

@@ -72,6 +72,7 @@ final class Functions {
     private final Compiler compiler;
     private final Table table;
     private final ToLongFunction<byte[]> tokens;
+    private boolean varies;
 
     Functions(Compiler compiler, Table table, ToLongFunction<byte[]> tokens) {
         this.compiler = compiler;
@@ -79,20 +80,26 @@ final class Functions {
         this.tokens = tokens;
     }
 
+    /** Whether any call so far was of the time or a random value. */
+    boolean varies() {
+        return varies;
+    }
+
     Typed call(Expr.Call call, @Nullable CqlType wanted) {
         String name = call.function().replace("_", "");
-        Typed constant = WITHOUT_ARGUMENTS.get(name);
-        if (constant != null) {
+        Typed varying = WITHOUT_ARGUMENTS.get(name);
+        if (varying != null) {
             requireArguments(call, 0);
-            return constant;
+            varies = true;
+            return varying;
         } else if (name.equals("token")) {
             return token(call);
         } else if (name.equals("tojson")) {
             Typed argument = compiler.selector(onlyArgument(call));
             return new Typed(
                     CqlType.TEXT,
-                    scope -> Bytes.of(
-                            JsonWriter.write(argument.type(), argument.value().getSet(scope, call))));
+                    scope -> Compiler.bounded(Bytes.of(
+                            JsonWriter.write(argument.type(), argument.value().getSet(scope, call)))));
         } else if (name.equals("fromjson")) {
             if (wanted == null) {
                 throw invalid("%s can only give a value to a column, which tells it the type", call.function());

@@ -33,7 +33,7 @@ final class Merge implements Lines {
     }
 
     /** What orders the lines at a position. */
-    byte[] orderAt(Position position) {
+    private byte[] orderAt(Position position) {
         return format.exactPrefix(format.readClustering(new In(position.prefix(), 1)), orderedColumns);
     }
 

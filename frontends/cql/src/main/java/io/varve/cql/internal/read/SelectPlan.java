@@ -31,6 +31,7 @@ import io.varve.cql.internal.syntax.Expr;
 import io.varve.cql.internal.syntax.Statement.Select;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.In;
 import io.varve.cql.internal.where.Access;
 import io.varve.cql.internal.where.Where;
 import java.util.ArrayList;
@@ -189,6 +190,8 @@ public final class SelectPlan implements Plan {
         Lines open() {
             TokenRange tokens = where.tokenRange(scope);
             List<byte[]> keys = where.namesPartitions() ? where.keys(scope) : null;
+            Where.checkCombinations(
+                    keys == null ? 1 : keys.size(), slices.ranges().size());
             if (keys != null && (tokens == null || !tokens.isAll())) {
                 keys.removeIf(key -> tokens == null || !tokens.contains(source.token(key)));
             }
@@ -232,7 +235,7 @@ public final class SelectPlan implements Plan {
                     .iterator());
         }
 
-        /** To count a partition's lines or to form its groups, it must read from the partition's start. */
+        /** To count a partition's lines against a limit, it must read from the partition's start. */
         private Lines merge(List<byte[]> keys) {
             require(
                     keys.size() <= Limits.MERGED_PARTITIONS,
@@ -241,15 +244,38 @@ public final class SelectPlan implements Plan {
                     keys.size());
             var merge = new Merge(format, mergedColumns, reversed);
             lines = merge;
-            boolean seeks = partitionLimit == Long.MAX_VALUE && groupSize == Grouping.NO_GROUPS && !table.hasStatics();
-            Slices rest =
-                    after != null && seeks ? slices.within(Range.beyond(merge.orderAt(after), true, reversed)) : slices;
             int resumed = resumedAt(keys);
+            Slices rest = after == null || partitionLimit != Long.MAX_VALUE ? null : from(after);
             for (int i = 0; i < keys.size(); i++) {
+                byte[] key = keys.get(i);
+                boolean seeks = rest != null && (!table.hasStatics() || hasRows(key));
+                var rows = new MatchingRows(
+                        source.partition(key, seeks ? requireNonNull(rest) : slices, snapshot),
+                        filter,
+                        showsBareStatics && !seeks,
+                        false,
+                        null);
                 merge.add(
-                        group(source.partition(keys.get(i), rest, snapshot), null), after, Integer.compare(i, resumed));
+                        new Grouping(rows, projection, scope, format, groupSize, partitionLimit, null),
+                        after,
+                        Integer.compare(i, resumed));
             }
             return merge;
+        }
+
+        /** The rows that tie with a position or follow it, in whole groups. */
+        private Slices from(Position position) {
+            int columns = groupSize == Grouping.NO_GROUPS ? mergedColumns : Math.min(groupSize, mergedColumns);
+            byte[] start = format.prefix(format.readClustering(new In(position.prefix(), 1)), columns);
+            return slices.within(Range.beyond(start, true, reversed));
+        }
+
+        /** Past its last row, a partition would pass for one that has only static cells. */
+        private boolean hasRows(byte[] key) {
+            try (RowStream rows = source.partition(key, slices, snapshot)) {
+                StoredRow first = rows.next();
+                return first != null && (!first.isStatic() || rows.next() != null);
+            }
         }
 
         private int resumedAt(List<byte[]> keys) {

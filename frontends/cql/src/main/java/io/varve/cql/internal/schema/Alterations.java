@@ -10,6 +10,7 @@ import io.varve.cql.internal.syntax.Definition.Declaration;
 import io.varve.cql.internal.syntax.Definition.DropColumns;
 import io.varve.cql.internal.syntax.Definition.Rename;
 import io.varve.cql.internal.syntax.Definition.SetOptions;
+import io.varve.cql.internal.syntax.Relation;
 import io.varve.cql.internal.type.CqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,6 +84,16 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
             }
             for (View view : keyspace.viewsOf(table)) {
                 require(
+                        names.equals(type.fieldNames())
+                                || view.where().stream()
+                                        .filter(each -> each.operator() != Relation.Operator.IS_NOT)
+                                        .flatMap(each -> each.columnNames().stream())
+                                        .noneMatch(
+                                                name -> holds(table.column(name).type(), type)),
+                        "the view %s selects by a value of %s, so that type cannot change",
+                        view.name(),
+                        type.name());
+                require(
                         fields.size() == type.parts().size()
                                 || view.table().primaryKey().stream().noneMatch(column -> holds(column.type(), type)),
                         "%s is in the key of the view %s, so it cannot gain a field",
@@ -115,6 +126,8 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
     private Table add(Table table, AddColumns add) {
         require(!table.isCompact(), "a table with COMPACT STORAGE cannot gain a column");
         List<Column> columns = new ArrayList<>(table.columns());
+        Map<String, Slot> slots = new HashMap<>(table.slots());
+        int renewed = 0;
         for (Declaration declaration : add.columns()) {
             Column column = Tables.column(declaration, keyspace.types());
             if (add.lenient() && table.find(column.name()) != null) {
@@ -133,6 +146,10 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
                         column,
                         dropped.droppedAs(),
                         spelling(column));
+                if (!keyspace.derivedOf(table)
+                        .isEmpty()) { // Cells from after the drop would bring back rows that those lack.
+                    slots.put(column.name(), table.unusedSlot(renewed++));
+                }
             }
             if (table.hasCounters() != (column.type().kind() == Kind.COUNTER)) {
                 throw config("either all the columns of %s outside its PRIMARY KEY are counters, or none is", table);
@@ -141,7 +158,7 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
             Tables.checkNew(column);
             columns.add(column);
         }
-        return table.with(columns, table.slots());
+        return table.with(columns, slots);
     }
 
     private Table drop(Table table, DropColumns drop) {

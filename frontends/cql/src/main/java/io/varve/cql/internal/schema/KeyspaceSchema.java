@@ -34,7 +34,7 @@ public record KeyspaceSchema(
     public Table table(String table) {
         Table found = find(table);
         if (found == null) {
-            require(!families.containsKey(table), "the family %s has types that CQL cannot show", table);
+            require(!families.containsKey(table), "the family %s has types or properties that CQL cannot show", table);
             throw invalid(
                     "there is no table %s%s",
                     new QualifiedName(name, table),

@@ -5,6 +5,7 @@ import io.varve.FamilyOptions;
 import io.varve.Keyspace;
 import io.varve.RowOrder;
 import io.varve.Type;
+import io.varve.cql.CqlException;
 import io.varve.cql.internal.syntax.Definition;
 import io.varve.cql.internal.syntax.Parser;
 import io.varve.cql.internal.syntax.Statement;
@@ -38,7 +39,7 @@ public record StoredSchema(Keyspace keyspace) {
                 FamilyOptions.defaults().property(STATEMENT, SchemaText.keyspace(keyspace.name(), options));
         List<CqlType> ordered = SchemaText.inOrderOfCreation(types);
         for (int i = 0; i < ordered.size(); i++) {
-            stored = stored.property(TYPE + i, SchemaText.type(ordered.get(i)));
+            stored = stored.property(TYPE + i, readable(SchemaText.type(ordered.get(i))));
         }
         createOrAlter(KEYSPACE_FAMILY, stored);
     }
@@ -47,7 +48,7 @@ public record StoredSchema(Keyspace keyspace) {
         Optional<ColumnFamily<?, ?, ?>> family = keyspace.find(table.name());
         FamilyOptions stored = table.options()
                 .applyTo(family.map(ColumnFamily::options).orElse(byToken()))
-                .property(STATEMENT, SchemaText.table(table));
+                .property(STATEMENT, readable(SchemaText.table(table)));
         for (Map.Entry<String, Slot> slot : table.slots().entrySet()) {
             stored = stored.property(SLOT + slot.getKey(), slot.getValue().toString());
         }
@@ -67,7 +68,7 @@ public record StoredSchema(Keyspace keyspace) {
     public void save(Derived derived, boolean built) {
         FamilyOptions stored;
         if (derived instanceof View view) {
-            stored = view.table().options().applyTo(byToken()).property(STATEMENT, SchemaText.view(view));
+            stored = view.table().options().applyTo(byToken()).property(STATEMENT, readable(SchemaText.view(view)));
             List<Column> key = view.base().primaryKey();
             for (int i = 0; i < key.size(); i++) {
                 stored = stored.property(BASE_KEY + i, key.get(i).name());
@@ -98,13 +99,17 @@ public record StoredSchema(Keyspace keyspace) {
                 new KeyspaceSchema(name, options, types, new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), families);
         Map<ColumnFamily<?, ?, ?>, Statement> derived = new HashMap<>();
         for (ColumnFamily<?, ?, ?> family : families.values()) {
-            Statement statement = statementOf(family);
-            if (statement instanceof Definition.CreateTable table) {
-                schema.tables().put(family.name(), Tables.define(table, types, slotsOf(family)));
-            } else if (statement != null) {
-                derived.put(family, statement);
-            } else {
-                schema.tables().computeIfAbsent(family.name(), unused -> FamilyTypes.adopt(name, family));
+            try {
+                Statement statement = statementOf(family);
+                if (statement instanceof Definition.CreateTable table) {
+                    schema.tables().put(family.name(), Tables.define(table, types, slotsOf(family)));
+                } else if (statement != null) {
+                    derived.put(family, statement);
+                } else {
+                    schema.tables().computeIfAbsent(family.name(), unused -> FamilyTypes.adopt(name, family));
+                }
+            } catch (CqlException e) {
+                // Java code has put something else in the property. Only statements on that family are refused.
             }
         }
         derived.forEach((family, statement) -> loadDerived(schema, family, statement));
@@ -115,8 +120,8 @@ public record StoredSchema(Keyspace keyspace) {
     public void dropOrphans(KeyspaceSchema schema) {
         for (ColumnFamily<?, ?, ?> family : schema.families().values()) {
             if (family.options().properties().containsKey(BUILT)
-                    && Stream.<Derived>concat(schema.indexes().values().stream(), schema.views().values().stream())
-                            .noneMatch(each -> each.familyName().equals(family.name()))) {
+                    && statementOf(family) instanceof Definition.CreateIndex index
+                    && !schema.families().containsKey(index.table().name())) {
                 family.drop();
             }
         }
@@ -140,6 +145,12 @@ public record StoredSchema(Keyspace keyspace) {
                 .ifPresentOrElse(
                         family -> family.alter(options),
                         () -> keyspace.family(name, Type.BYTES, Type.BYTES, Type.BYTES, options));
+    }
+
+    /** Written out in full, a statement may pass a limit that it kept as given. It must be refused before it is stored. */
+    private static String readable(String statement) {
+        Parser.parse(statement);
+        return statement;
     }
 
     private static FamilyOptions byToken() {

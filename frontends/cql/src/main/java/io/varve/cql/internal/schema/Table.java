@@ -49,6 +49,7 @@ public final class Table {
     private final List<Column> others;
     private final Column[] bySlot;
     private final boolean hasCounters;
+    private int lastId;
 
     /** Key columns are taken in the order given. A column without a slot gets a new one. */
     public Table(
@@ -63,19 +64,20 @@ public final class Table {
         this.form = form;
         this.options = options;
         this.slots = new HashMap<>(slots);
+        lastId = slots.values().stream().mapToInt(Slot::id).max().orElse(0);
         partitionKey = place(columns.stream().filter(column -> column.role() == Role.PARTITION_KEY));
         clustering = place(columns.stream().filter(column -> column.role() == Role.CLUSTERING));
         others = place(Stream.of(Role.STATIC, Role.REGULAR)
                 .flatMap(role -> byName(
                         columns.stream().filter(column -> column.role() == role).toList())));
         require(
-                this.slots.size() <= Limits.COLUMNS,
+                lastId <= Limits.COLUMNS,
                 "%s would pass the limit of %s columns, dropped ones included",
                 this,
                 Limits.COLUMNS);
         hasCounters = others.stream().anyMatch(column -> column.type().kind() == DataType.Kind.COUNTER)
                 || slots.values().stream().anyMatch(slot -> slot.droppedAs().matches("counter( static)?"));
-        bySlot = new Column[this.slots.size() + 1];
+        bySlot = new Column[lastId + 1];
         others.forEach(column -> bySlot[column.slot().id()] = column);
     }
 
@@ -151,6 +153,10 @@ public final class Table {
         return id < bySlot.length ? bySlot[id] : null;
     }
 
+    public Slot unusedSlot(int offset) {
+        return Slot.of(lastId + 1 + offset);
+    }
+
     public Table with(List<Column> newColumns, Map<String, Slot> newSlots) {
         return new Table(keyspace, name, form, newColumns, newSlots, options);
     }
@@ -182,9 +188,8 @@ public final class Table {
     private List<Column> place(Stream<Column> columns) {
         List<Column> placed = new ArrayList<>();
         for (Column column : columns.toList()) {
-            Slot slot = column.isKey()
-                    ? Slot.MARKER
-                    : slots.computeIfAbsent(column.name(), unused -> Slot.of(slots.size() + 1));
+            Slot slot =
+                    column.isKey() ? Slot.MARKER : slots.computeIfAbsent(column.name(), unused -> Slot.of(++lastId));
             placed.add(
                     new Column(column.name(), column.type(), column.role(), column.descending(), placed.size(), slot));
         }

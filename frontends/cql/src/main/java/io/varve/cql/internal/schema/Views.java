@@ -10,6 +10,7 @@ import io.varve.cql.internal.syntax.Expr;
 import io.varve.cql.internal.syntax.Relation;
 import io.varve.cql.internal.syntax.Statement.Ordering;
 import io.varve.cql.internal.syntax.Statement.Selector;
+import io.varve.cql.internal.type.Sortable;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,6 +82,11 @@ public final class Views {
             require(
                     key.contains(column.name()),
                     "a view's PRIMARY KEY must have all the columns of its table's, and lacks %s",
+                    column);
+            require(
+                    !Sortable.losesSpelling(column.type())
+                            || view.column(column.name()).role() == column.role(),
+                    "2.5 and 2.50 are two partition keys but one clustering value, so a view cannot move the decimals of %s from the one to the other",
                     column);
         }
         require(

@@ -9,9 +9,10 @@ import io.varve.cql.internal.storage.Derivation.Entry;
 import io.varve.error.InvalidInputException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -28,42 +29,38 @@ public final class Commit {
 
     private final Varve db;
     private final Batch batch;
-    /** Fixed in advance, so that a copy expires in the same millisecond as its cell. */
-    private final Instant time;
+    private final List<Mutation> mutations = new ArrayList<>(1);
+    private @Nullable Instant time;
 
     public Commit(Varve db) {
         this.db = db;
-        time = db.now();
-        batch = db.batch().writtenAt(time);
+        batch = db.batch();
+    }
+
+    /** One that will copy rows which have yet to be read. */
+    public static Commit forCopies(Varve db) {
+        var commit = new Commit(db);
+        commit.time();
+        return commit;
+    }
+
+    /** Starts the changes to a partition, which must have no others in this commit. */
+    public Mutation mutate(Storage storage, List<Derivation> derivations, byte[] key) {
+        var mutation = new Mutation(storage, derivations, key, batch);
+        mutations.add(mutation);
+        return mutation;
     }
 
     /** Returns false, having written nothing, if a counter has changed since it was read. */
-    public static boolean write(Varve db, Collection<Mutation> mutations) {
+    public boolean write() {
         for (Mutation mutation : mutations) {
+            mutation.finish();
             if (!mutation.derivations().isEmpty()) {
-                return new Commit(db).withDerived(mutations);
-            }
-        }
-        Batch batch = db.batch();
-        for (Mutation mutation : mutations) {
-            mutation.addTo(batch);
-        }
-        return batch.tryCommit();
-    }
-
-    /** Commits what was copied. */
-    public void finish() {
-        batch.commit();
-    }
-
-    private boolean withDerived(Collection<Mutation> mutations) {
-        for (Mutation mutation : mutations) {
-            mutation.addTo(batch);
-            if (!mutation.derivations().isEmpty()) {
+                Instant fixed = time();
                 Batch pending = batch;
-                if (mutations.size() > 1) { // Else each preview would go through all the mutations before it.
-                    pending = db.batch().writtenAt(time);
-                    mutation.addTo(pending);
+                if (mutations.size() > 1) { // Else each preview would go through all the other mutations.
+                    pending = db.batch().writtenAt(fixed);
+                    mutation.copyTo(pending);
                 }
                 follow(mutation, pending);
             }
@@ -80,6 +77,15 @@ public final class Commit {
             bytes += entry.rowKey().length + entry.name().length + entry.value().length;
         }
         return bytes;
+    }
+
+    /** Fixed before any row is read, so that a copy expires in the same millisecond as its cell. */
+    private Instant time() {
+        if (time == null) {
+            time = db.now();
+            batch.writtenAt(time);
+        }
+        return time;
     }
 
     private void follow(Mutation mutation, Batch pending) {
@@ -122,7 +128,7 @@ public final class Commit {
     private void put(Derivation derivation, Entry entry) {
         long ttlMillis = entry.expiryMillis() == Cell.NEVER
                 ? 0
-                : Math.min(entry.expiryMillis() - time.toEpochMilli(), Limits.TTL_SECONDS * 1000L);
+                : Math.min(entry.expiryMillis() - time().toEpochMilli(), Limits.TTL_SECONDS * 1000L);
         batch.ttl(Duration.ofMillis(ttlMillis)).put(derivation.family(), entry.rowKey(), entry.name(), entry.value());
     }
 

@@ -27,13 +27,19 @@ public final class Mutation {
     private final List<Derivation> derivations;
     private final byte[] key;
     private final Object rowKey;
-    private final List<Consumer<Batch>> edits = new ArrayList<>();
+    private final Batch target;
+    /** Kept only for indexes and views, which may need them in a batch of their own. */
+    private final List<Consumer<Batch>> edits = new ArrayList<>(0);
+    /** Those of counters, whose sums are known only at the end. */
+    private final List<Runnable> lastEdits = new ArrayList<>(0);
     /** The rows that may change, kept only for indexes and views. */
     private final List<Range> touched = new ArrayList<>();
     /** The sums so far of the counters that it adds to, by name. */
     private @Nullable Map<byte[], AtomicLong> counters;
 
-    public Mutation(Storage storage, List<Derivation> derivations, byte[] key) {
+    /** Its changes go into the batch as they are made, so that the batch's limit bounds them. */
+    Mutation(Storage storage, List<Derivation> derivations, byte[] key, Batch target) {
+        this.target = target;
         this.storage = storage;
         this.derivations = derivations;
         this.key = key;
@@ -55,7 +61,11 @@ public final class Mutation {
         delete(range, timestampMicros);
     }
 
-    void addTo(Batch batch) {
+    void finish() {
+        lastEdits.forEach(Runnable::run);
+    }
+
+    void copyTo(Batch batch) {
         for (Consumer<Batch> edit : edits) {
             edit.accept(batch);
         }
@@ -77,9 +87,16 @@ public final class Mutation {
         return new Slices(Range.normalize(touched), false);
     }
 
+    private void edit(Consumer<Batch> edit) {
+        edit.accept(target);
+        if (!derivations.isEmpty()) {
+            edits.add(edit);
+        }
+    }
+
     private void delete(Range range, long timestamp) {
         Slice<Object> slice = storage.mapping().toSlice(range);
-        edits.add(batch -> batch.timestampMicros(timestamp).deleteSlice(storage.family(), rowKey, slice));
+        edit(batch -> batch.timestampMicros(timestamp).deleteSlice(storage.family(), rowKey, slice));
     }
 
     /** Writes cells with one timestamp and TTL. A null column is the marker, and a null path the whole column. */
@@ -108,12 +125,11 @@ public final class Mutation {
                         value == null ? null : new Cell(path, value, timestamp, Cell.NEVER)));
             }
             if (value == null) {
-                edits.add(batch -> batch.timestampMicros(timestamp).delete(storage.family(), rowKey, name));
+                edit(batch -> batch.timestampMicros(timestamp).delete(storage.family(), rowKey, name));
             } else {
                 Object stored =
                         storage.mapping().toValue(cellName, storage.format().value(clustering, column, path, value));
-                edits.add(
-                        batch -> batch.timestampMicros(timestamp).ttl(ttl).put(storage.family(), rowKey, name, stored));
+                edit(batch -> batch.timestampMicros(timestamp).ttl(ttl).put(storage.family(), rowKey, name, stored));
             }
         }
 
@@ -149,7 +165,7 @@ public final class Mutation {
             Object name = storage.mapping().toName(cellName);
             if (storage.table().isCompact()) { // Java code may count there too, without this module's locks.
                 Optional<Object> seen = family.get(rowKey, name);
-                edits.add(batch -> seen.ifPresentOrElse(
+                edit(batch -> seen.ifPresentOrElse(
                         value -> batch.ifEqual(family, rowKey, name, value),
                         () -> batch.ifAbsent(family, rowKey, name)));
             }
@@ -157,9 +173,9 @@ public final class Mutation {
             var sum = new AtomicLong(cell.map(Cell::value).map(Bytes::toLong).orElse(0L));
             long micros = Math.max(
                     timestamp, cell.map(old -> old.timestampMicros() + 1).orElse(timestamp));
-            edits.add(batch -> {
+            lastEdits.add(() -> {
                 byte[] value = storage.format().value(clustering, column, null, Bytes.of(sum.get()));
-                batch.timestampMicros(micros)
+                target.timestampMicros(micros)
                         .ttl(Duration.ZERO)
                         .put(family, rowKey, name, storage.mapping().toValue(cellName, value));
             });

@@ -79,8 +79,10 @@ public sealed interface Expr {
     record Operation(String operator, List<Expr> operands) implements Expr {
         @Override
         public String toString() {
-            return (operands.size() == 1 ? operator : operands.get(0) + " " + operator + " ")
-                    + operands.get(operands.size() - 1);
+            String last = operands.get(operands.size() - 1).toString();
+            // A sign that touched another would start a comment, or join a number.
+            boolean apart = operands.size() == 2 || !Character.isLetter(last.charAt(0));
+            return (operands.size() == 2 ? operands.get(0) + " " : "") + operator + (apart ? " " : "") + last;
         }
     }
 

@@ -20,7 +20,9 @@ public final class Names {
 
     /** In double quotes, if it would not be read back without them. */
     public static String quote(String name) {
-        return PLAIN.matcher(name).matches() && !isReserved(name) ? name : '"' + name.replace("\"", "\"\"") + '"';
+        return PLAIN.matcher(name).matches() && !isReserved(name) && !name.equals("frozen")
+                ? name
+                : '"' + name.replace("\"", "\"\"") + '"';
     }
 
     public static String string(String text) {

@@ -1,7 +1,10 @@
 package io.varve.cql.internal.type;
 
+import static io.varve.cql.internal.Refusals.require;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.Limits;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -52,7 +55,12 @@ public final class JsonWriter {
         return text.equals("NaN") || text.endsWith("Infinity") ? "null" : text;
     }
 
+    /** JSON within JSON doubles its escapes at each level, so it needs a limit. */
     private static String string(String text) {
+        require(
+                text.length() <= 2 * Limits.VALUE_BYTES + 2,
+                "a string in the JSON passes the limit of %s characters",
+                2 * Limits.VALUE_BYTES + 2);
         return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

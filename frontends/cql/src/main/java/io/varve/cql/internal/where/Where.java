@@ -141,6 +141,12 @@ public final class Where {
         return restrictions.stream().anyMatch(each -> each.operator() == Operator.IN);
     }
 
+    public static void checkCombinations(long some, long others) {
+        if (some * others > Limits.COMBINATIONS) {
+            throw invalid("the IN lists name more than %s combinations of values", Limits.COMBINATIONS);
+        }
+    }
+
     /** The named partitions, each once, in the order of their values. */
     public List<byte[]> keys(Scope scope) {
         List<byte[]> keys = new ArrayList<>();
@@ -217,9 +223,7 @@ public final class Where {
         for (Restriction restriction : restrictions) {
             Collection<byte[][]> choices =
                     distinct(restriction, restriction.operands().apply(scope));
-            if ((long) combinations.size() * choices.size() > Limits.COMBINATIONS) {
-                throw invalid("the IN lists name more than %s combinations of values", Limits.COMBINATIONS);
-            }
+            checkCombinations(combinations.size(), choices.size());
             List<byte[][]> longer = new ArrayList<>(combinations.size() * choices.size());
             for (byte[][] start : combinations) {
                 for (byte[][] choice : choices) {

@@ -1,5 +1,7 @@
 package io.varve.cql.internal.write;
 
+import static io.varve.cql.internal.Refusals.require;
+
 import io.varve.cql.internal.expr.Compiler;
 import io.varve.cql.internal.expr.Scope;
 import io.varve.cql.internal.expr.Spec;
@@ -7,6 +9,7 @@ import io.varve.cql.internal.plan.Database;
 import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.Types;
 import io.varve.cql.internal.schema.View;
 import io.varve.cql.internal.storage.Commit;
 import io.varve.cql.internal.storage.Derivation;
@@ -20,6 +23,7 @@ import io.varve.cql.internal.storage.TokenRange;
 import io.varve.cql.internal.storage.ViewStorage;
 import io.varve.cql.internal.syntax.Relation;
 import io.varve.cql.internal.where.Where;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +47,15 @@ public final class Derivations {
 
     /** Refuses a view whose WHERE does not fit its table. */
     public static Predicate<StoredRow> filterOf(Database database, KeyspaceSchema keyspace, View view, Source base) {
-        var compiler = new Compiler(keyspace.types(), view.base(), base::token, new Spec[0]);
+        var compiler = new Compiler(new Types(keyspace.name(), Map.of()), view.base(), base::token, new Spec[0]);
         Where where = Where.of(
                 view.where().stream()
                         .filter(each -> each.operator() != Relation.Operator.IS_NOT)
                         .toList(),
                 compiler);
+        require(
+                compiler.isConstant(),
+                "a view's WHERE must always mean the same, so it cannot hold an aggregate, a random value or the time");
         return Where.filter(
                 Stream.concat(where.onPartitionKey().stream(), where.onClustering().stream())
                         .toList(),
@@ -73,7 +80,7 @@ public final class Derivations {
     }
 
     private void step() {
-        var commit = new Commit(database.db());
+        var commit = Commit.forCopies(database.db());
         long bytes = 0;
         try (RowStream rows = last == null
                 ? base.scan(TokenRange.ALL, null, Slices.ALL, null)
@@ -87,6 +94,6 @@ public final class Derivations {
                 bytes += last == null ? 0 : commit.copy(derivation, last);
             }
         }
-        commit.finish();
+        commit.write();
     }
 }

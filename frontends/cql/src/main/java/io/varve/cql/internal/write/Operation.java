@@ -17,7 +17,11 @@ import io.varve.cql.internal.syntax.Statement.Change;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
+import io.varve.cql.internal.type.Sortable;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,8 +133,10 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
         return new Operation(
                 column, isList, compiler.term(assignment.value(), removed, column.name()), (row, given, scope) -> {
                     if (given != null && isList) {
+                        Set<byte[]> unwanted = new TreeSet<>(Arrays::compareUnsigned);
+                        Items.split(type, given).forEach(item -> unwanted.add(Sortable.of(type.elementType(), item)));
                         row.elements(column).stream()
-                                .filter(cell -> Items.contains(type, given, cell.value(), false))
+                                .filter(cell -> unwanted.contains(Sortable.of(type.elementType(), cell.value())))
                                 .forEach(cell -> row.put(column, cell.path(), null));
                     } else if (given != null) {
                         Items.split(removed, given).forEach(key -> row.put(column, key, null));

@@ -9,7 +9,6 @@ import io.varve.cql.internal.storage.Locks;
 import io.varve.cql.internal.storage.Mutation;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +61,9 @@ final class Transaction {
                 long micros = givenMicros == null || guards != null || counts
                         ? database.db().nextTimestampMicros()
                         : givenMicros;
-                committed = Commit.write(database.db(), mutations(micros));
+                var commit = new Commit(database.db());
+                fill(commit, micros);
+                committed = commit.write();
             } while (!committed);
             return guards == null ? Outcome.DONE : guards.applied();
         } finally {
@@ -70,21 +71,22 @@ final class Transaction {
         }
     }
 
-    private Collection<Mutation> mutations(long micros) {
+    private void fill(Commit commit, long micros) {
         if (steps.size() == 1 && steps.get(0).keys().size() == 1) { // Most writes need no map.
             Step step = steps.get(0);
-            Mutation only = step.write().newMutation(step.keys().get(0));
-            step.write().addTo(only, step.scope(), micros);
-            return List.of(only);
+            step.write().addTo(step.write().newMutation(commit, step.keys().get(0)), step.scope(), micros);
+            return;
         }
         Map<Target, Mutation> mutations = new LinkedHashMap<>();
         for (Step step : steps) {
             Write write = step.write();
             for (byte[] key : step.keys()) {
                 var target = new Target(write.storage().table(), ByteBuffer.wrap(key));
-                write.addTo(mutations.computeIfAbsent(target, unused -> write.newMutation(key)), step.scope(), micros);
+                write.addTo(
+                        mutations.computeIfAbsent(target, unused -> write.newMutation(commit, key)),
+                        step.scope(),
+                        micros);
             }
         }
-        return mutations.values();
     }
 }

@@ -11,6 +11,7 @@ import io.varve.cql.internal.plan.Context;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.Table;
+import io.varve.cql.internal.storage.Commit;
 import io.varve.cql.internal.storage.Derivation;
 import io.varve.cql.internal.storage.Mutation;
 import io.varve.cql.internal.storage.Range;
@@ -160,7 +161,11 @@ final class Write {
                     Bytes.toText(json.getGiven(scope, "the JSON")),
                     name -> table.column(name).type()));
         }
-        return where.keys(scope);
+        List<byte[]> keys = where.keys(scope);
+        if (keys.size() > 1) {
+            Where.checkCombinations(keys.size(), rows(scope).size());
+        }
+        return keys;
     }
 
     /** The clustering values of each row that it names. */
@@ -168,8 +173,8 @@ final class Write {
         return where.prefixes(scope);
     }
 
-    Mutation newMutation(byte[] key) {
-        return new Mutation(storage, derivations, key);
+    Mutation newMutation(Commit commit, byte[] key) {
+        return commit.mutate(storage, derivations, key);
     }
 
     void addTo(Mutation mutation, Scope scope, long defaultMicros) {
