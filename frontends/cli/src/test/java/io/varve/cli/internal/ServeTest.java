@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.cql.Cql;
 import io.varve.server.Server;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,14 +81,13 @@ class ServeTest {
             assertThat(banner).startsWith("Serving " + store + " on 127.0.0.1:");
             try (var socket =
                     new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(banner.replaceAll(".*:", "")))) {
-                assertThat(ask(socket, 0x01, "\0\1\0\13CQL_VERSION\0\0053.0.0")).isEqualTo(0x03);
-                assertThat(ask(socket, 0x0F, "\0\0\0\21\0cassandra\0sesame")).isEqualTo(0x10);
+                Rehearsal.ask(socket, 0x01, "\0\1\0\13CQL_VERSION\0\0053.0.0", 0x03);
+                Rehearsal.ask(socket, 0x0F, "\0\0\0\21\0cassandra\0sesame", 0x10);
                 for (String statement : List.of(
                         "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
                         "CREATE TABLE ks.t (k int PRIMARY KEY)",
                         "INSERT INTO ks.t (k) VALUES (1)")) {
-                    assertThat(ask(socket, 0x07, "\0\0\0" + (char) statement.length() + statement + "\0\1\0"))
-                            .isEqualTo(RESULT);
+                    Rehearsal.ask(socket, 0x07, "\0\0\0" + (char) statement.length() + statement + "\0\1\0", RESULT);
                 }
                 process.destroy();
                 assertThat(process.waitFor()).isEqualTo(128 + 15);
@@ -123,6 +120,16 @@ class ServeTest {
         assertThat(process.waitFor()).isEqualTo(1);
     }
 
+    @Test
+    @Tag("slow")
+    void theRehearsalRunsItsStatements() throws IOException {
+        Path store = folder.resolve("data");
+        Rehearsal.main(new String[] {store.toString()});
+        try (Cql cql = Cql.open(store)) {
+            assertThat(cql.session().execute("SELECT * FROM ks.t")).hasSize(1);
+        }
+    }
+
     private static Process java(List<String> flags, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>(flags);
         command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -131,17 +138,5 @@ class ServeTest {
         return new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
-    }
-
-    /** Sends a frame, and returns the opcode of the answer. */
-    private static int ask(Socket socket, int opcode, String body) throws IOException {
-        byte[] bytes = body.getBytes(UTF_8);
-        ByteBuffer frame = ByteBuffer.allocate(9 + bytes.length).putInt(4 << 24).put((byte) opcode);
-        socket.getOutputStream().write(frame.putInt(bytes.length).put(bytes).array());
-        var in = new DataInputStream(socket.getInputStream());
-        in.skipNBytes(4);
-        int answer = in.readByte();
-        in.skipNBytes(in.readInt());
-        return answer;
     }
 }
