@@ -23,6 +23,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
 /** Serves a store until the process is told to stop. */
@@ -32,6 +33,15 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class Serve implements Callable<Integer> {
+    /** Stands in for the other commands, since picocli takes long over reading their annotations. */
+    @Command(
+            name = "varve",
+            subcommands = Serve.class,
+            mixinStandardHelpOptions = true,
+            versionProvider = Commands.Version.class,
+            scope = ScopeType.INHERIT)
+    static final class Alone {}
+
     @Spec
     CommandSpec spec;
 
@@ -80,6 +90,10 @@ final class Serve implements Callable<Integer> {
 
     @Option(names = "--max-connections", paramLabel = "N", description = "1024 by default.")
     int maxConnections = 1024;
+
+    static boolean isCalled(String[] args) {
+        return args.length > 0 && args[0].equals("serve");
+    }
 
     @Override
     public Integer call() throws InterruptedException {
