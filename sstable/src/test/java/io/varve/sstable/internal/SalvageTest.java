@@ -37,7 +37,7 @@ class SalvageTest {
             assertThat(losses.get(0).isEmpty()).isEqualTo(offset >= file.layout.blocksEnd());
             assertThat(losses.get(0).to()).isNotNull();
             assertThat(losses.get(0).from().length > 0).isEqualTo(offset < file.layout.blocksEnd());
-            assertThat(salvaged).isGreaterThan(28);
+            assertThat(salvaged).isGreaterThanOrEqualTo(28); // All but the largest block, which a row has stretched.
         }
         assertThat(file.rig.disk.openHandles()).isZero();
     }
