@@ -119,6 +119,20 @@ class ManagerTest extends StoreFixture {
     }
 
     @Test
+    void briefOpeningsDoNotPileUpFiles() throws BackendException, IOException {
+        for (int opening = 0; opening < 30; opening++) {
+            put("k", "c" + opening, "v");
+            reopen();
+        }
+
+        assertThat(row("k")).hasSize(30);
+        manager.close();
+        try (Stream<Path> files = Files.walk(directory)) {
+            assertThat(files.filter(file -> file.toString().endsWith(".sst"))).hasSizeLessThan(15);
+        }
+    }
+
+    @Test
     void damageIsAPermanentFailure() throws BackendException, IOException {
         put("k", "c", "v".repeat(20));
         manager.close();
