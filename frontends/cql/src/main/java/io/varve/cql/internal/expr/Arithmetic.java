@@ -166,7 +166,7 @@ final class Arithmetic {
     }
 
     private static byte[] ofMillis(CqlType type, long millis) {
-        return type.kind() == Kind.DATE ? Times.date(Math.floorDiv(millis, Times.MILLIS_PER_DAY)) : Bytes.of(millis);
+        return type.kind() == Kind.DATE ? Times.dateAt(millis) : Bytes.of(millis);
     }
 
     private static boolean isMissing(CqlType type, byte @Nullable [] value) {

@@ -58,6 +58,11 @@ public final class Compiler {
         };
     }
 
+    /** A clause's value, which is unset if the statement leaves the clause out. */
+    public Value option(@Nullable Expr expr, CqlType type, String name) {
+        return expr == null ? scope -> Value.UNSET : term(expr, type, name);
+    }
+
     /** The choices after IN, of which only written ones may be null. */
     public Function<Scope, List<byte @Nullable []>> choices(Expr expr, CqlType type, String receiver) {
         if (expr instanceof Expr.Group written) {

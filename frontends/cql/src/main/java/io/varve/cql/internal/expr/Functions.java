@@ -55,7 +55,8 @@ final class Functions {
                             CqlType.TIMESTAMP,
                             scope -> Bytes.of(scope.db().now().toEpochMilli())),
             "currentdate",
-                    new Typed(CqlType.DATE, scope -> dateOf(scope.db().now().toEpochMilli())),
+                    new Typed(
+                            CqlType.DATE, scope -> Times.dateAt(scope.db().now().toEpochMilli())),
             "currenttime",
                     new Typed(
                             CqlType.TIME,
@@ -63,7 +64,7 @@ final class Functions {
                                     .toNanoOfDay())));
 
     private static final Map<String, List<Overload>> OF_TIMES = Map.of(
-            "todate", ofTimes(CqlType.DATE, Functions::dateOf, CqlType.TIMESTAMP, CqlType.TIMEUUID),
+            "todate", ofTimes(CqlType.DATE, Times::dateAt, CqlType.TIMESTAMP, CqlType.TIMEUUID),
             "totimestamp", ofTimes(CqlType.TIMESTAMP, Bytes::of, CqlType.DATE, CqlType.TIMEUUID),
             "tounixtimestamp", ofTimes(CqlType.BIGINT, Bytes::of, CqlType.TIMESTAMP, CqlType.DATE, CqlType.TIMEUUID),
             "mintimeuuid", ofTimes(CqlType.TIMEUUID, TimeUuids::lowestIn, CqlType.TIMESTAMP),
@@ -182,10 +183,6 @@ final class Functions {
         return Stream.of(from)
                 .map(type -> new Overload(type, to, value -> ofMillis.apply(Times.epochMillis(type, value))))
                 .toList();
-    }
-
-    private static byte[] dateOf(long millis) {
-        return Times.date(Math.floorDiv(millis, Times.MILLIS_PER_DAY));
     }
 
     private static String argumentName(Expr.Call call, int index) {

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions that read rows: columns, their parts, their cells' times, and aggregates. */
 final class Selectors {
-    private static final Set<String> CELL_FUNCTIONS = Set.of("writetime", "maxwritetime", "ttl");
 
     private final Compiler compiler;
     private final Table table;
@@ -40,7 +39,7 @@ final class Selectors {
     }
 
     static boolean isOwn(Expr.Call call) {
-        return CELL_FUNCTIONS.contains(call.function()) || Aggregate.NAMES.contains(call.function());
+        return Expr.Call.OF_CELLS.contains(call.function()) || Aggregate.NAMES.contains(call.function());
     }
 
     List<Aggregate> aggregates() {
@@ -80,7 +79,7 @@ final class Selectors {
                     "%s takes one argument, not %s",
                     call.function(),
                     call.arguments().size());
-            return CELL_FUNCTIONS.contains(call.function())
+            return Expr.Call.OF_CELLS.contains(call.function())
                     ? cellFunction(call)
                     : aggregate(call.function(), call.arguments().get(0));
         }

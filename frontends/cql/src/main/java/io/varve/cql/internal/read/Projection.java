@@ -102,7 +102,7 @@ final class Projection {
         if (expr instanceof Expr.ColumnName column) {
             return column.name();
         } else if (expr instanceof Expr.Call call) {
-            boolean isSyntax = Set.of("writetime", "maxwritetime", "ttl").contains(call.function());
+            boolean isSyntax = Expr.Call.OF_CELLS.contains(call.function());
             return (isSyntax ? "" : "system.")
                     + call.function()
                     + call.arguments().stream().map(Projection::title).collect(joining(", ", "(", ")"));

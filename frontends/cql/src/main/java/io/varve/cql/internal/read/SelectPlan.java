@@ -27,7 +27,6 @@ import io.varve.cql.internal.storage.Source;
 import io.varve.cql.internal.storage.Storage;
 import io.varve.cql.internal.storage.StoredRow;
 import io.varve.cql.internal.storage.TokenRange;
-import io.varve.cql.internal.syntax.Expr;
 import io.varve.cql.internal.syntax.Statement.Select;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
@@ -94,8 +93,8 @@ public final class SelectPlan implements Plan {
         mergedColumns = groupSize == Grouping.ONE_GROUP ? 0 : clauses.mergedColumns();
         showsBareStatics = where.onClustering().isEmpty()
                 && where.onOthers().stream().allMatch(each -> each.first().isStatic());
-        perPartitionLimit = limit(select.perPartitionLimit(), "[per_partition_limit]", compiler);
-        limit = limit(select.limit(), "[limit]", compiler);
+        perPartitionLimit = compiler.option(select.perPartitionLimit(), CqlType.INT, "[per_partition_limit]");
+        limit = compiler.option(select.limit(), CqlType.INT, "[limit]");
         fingerprint = 31 * text.hashCode() + table.keyspace().hashCode();
     }
 
@@ -141,10 +140,6 @@ public final class SelectPlan implements Plan {
         // A merge finds its place by the ordered columns, and reads each group from its start.
         byte[] prefix = format.exactPrefix(row.clustering(), row.isStatic() ? 0 : Math.max(shared, mergedColumns));
         return new Position(row.partition().key(), prefix, remaining, line.inPartition());
-    }
-
-    private static Value limit(@Nullable Expr expr, String name, Compiler compiler) {
-        return expr == null ? scope -> Value.UNSET : compiler.term(expr, CqlType.INT, name);
     }
 
     private static long count(Value limit, Scope scope, String clause) {

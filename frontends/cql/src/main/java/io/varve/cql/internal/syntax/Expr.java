@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,9 @@ public sealed interface Expr {
     }
 
     record Call(String function, List<Expr> arguments) implements Expr {
+        /** Those that read a cell's times, and so take a column and no value. */
+        public static final Set<String> OF_CELLS = Set.of("writetime", "maxwritetime", "ttl");
+
         @Override
         public String toString() {
             return function + "(" + Names.list(arguments) + ")";

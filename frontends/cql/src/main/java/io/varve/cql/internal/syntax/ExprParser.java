@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 
 /** Parses terms, selectors, relations and types. A selector is a term that may also name columns. */
 final class ExprParser {
-    private static final Set<String> CELL_FUNCTIONS = Set.of("writetime", "maxwritetime", "ttl");
 
     private final Tokens in;
     private final boolean selecting;
@@ -265,7 +264,7 @@ final class ExprParser {
             call = new Expr.Cast(value, type());
         } else if (selecting && function.equals("count") && in.accept("*")) {
             call = new Expr.CountRows();
-        } else if (selecting && CELL_FUNCTIONS.contains(function)) {
+        } else if (selecting && Expr.Call.OF_CELLS.contains(function)) {
             call = new Expr.Call(function, List.of(parts(column())));
         } else {
             List<Expr> arguments = in.until(")", this::expression);

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** The text of timestamps, dates and times. Parsing throws a {@link DateTimeException} for any other. */
 public final class Times {
-    public static final long MILLIS_PER_DAY = 86_400_000;
+    private static final long MILLIS_PER_DAY = 86_400_000;
     /** The serialized date of 1970-01-01. */
     private static final long EPOCH_DAY = 1L << 31;
 
@@ -41,6 +41,10 @@ public final class Times {
     public static byte[] date(long epochDay) {
         require(epochDay == (int) epochDay, "the day %s since 1970 is outside the range of a date", epochDay);
         return Bytes.of(epochDay + EPOCH_DAY, Integer.BYTES);
+    }
+
+    public static byte[] dateAt(long epochMillis) {
+        return date(Math.floorDiv(epochMillis, MILLIS_PER_DAY));
     }
 
     public static long epochDay(byte[] date) {

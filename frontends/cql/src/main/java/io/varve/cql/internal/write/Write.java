@@ -77,8 +77,8 @@ final class Write {
         conditions = statement.guard().conditions().stream()
                 .map(relation -> Condition.of(relation, compiler))
                 .toList();
-        timestamp = option(statement.using().timestamp(), CqlType.BIGINT, "[timestamp]", compiler);
-        ttl = option(statement.using().ttl(), CqlType.INT, "[ttl]", compiler);
+        timestamp = compiler.option(statement.using().timestamp(), CqlType.BIGINT, "[timestamp]");
+        ttl = compiler.option(statement.using().ttl(), CqlType.INT, "[ttl]");
         require(compiler.aggregates().isEmpty(), "a write cannot hold an aggregate");
         defaultTtl = table.options().defaultTtlSeconds();
         List<Column> touched = Stream.concat(
@@ -94,10 +94,6 @@ final class Write {
                 || operations.stream().anyMatch(Operation::readsFirst);
         checkKeys();
         checkOptions();
-    }
-
-    static Value option(@Nullable Expr expr, CqlType type, String name, Compiler compiler) {
-        return expr == null ? scope -> Value.UNSET : compiler.term(expr, type, name);
     }
 
     /** What USING TIMESTAMP gives, if anything. */

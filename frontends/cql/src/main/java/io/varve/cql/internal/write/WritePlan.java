@@ -55,8 +55,8 @@ public final class WritePlan implements Plan {
         Table any = writes.isEmpty()
                 ? system.table("local")
                 : writes.get(0).storage().table();
-        timestamp = Write.option(
-                given, CqlType.BIGINT, "[timestamp]", new Compiler(system.types(), any, key -> 0, context.markers()));
+        timestamp = new Compiler(system.types(), any, key -> 0, context.markers())
+                .option(given, CqlType.BIGINT, "[timestamp]");
     }
 
     /** Runs single writes, each with its own values, as one batch. Null if the schema has changed under any of them. */
