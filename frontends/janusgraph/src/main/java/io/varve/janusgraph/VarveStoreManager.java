@@ -155,7 +155,7 @@ public final class VarveStoreManager extends LocalStoreManager implements KeyCol
 
     private Table open(String name) throws BackendException {
         var family = Faults.call(() -> db.keyspace(KEYSPACE).family(name, Type.BYTES, Type.BYTES, Type.BYTES, FAMILY));
-        Faults.run(() -> SharedStore.tidy(family));
+
         var table = new Table(family, getMetaDataSchema(name));
         tables.put(name, table);
         return table;

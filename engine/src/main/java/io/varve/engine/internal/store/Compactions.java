@@ -93,6 +93,20 @@ public final class Compactions {
         rethrow(lastFailure, earlier);
     }
 
+    /** A store that is only ever open for a moment adds a run each time, and has no other chance to merge them. */
+    void awaitBacklog() {
+        List<Job> behind = catalog.families().stream()
+                .map(this::job)
+                .filter(this::isBehind)
+                .toList();
+        if (!behind.isEmpty()) {
+            behind.forEach(this::enqueue);
+            context.scheduler()
+                    .awaitUninterruptibly(
+                            () -> !worker.isBusy() || behind.stream().noneMatch(this::isBehind));
+        }
+    }
+
     /** By how many runs the worst family is past what compaction should allow. */
     int excessRuns() {
         return excessRuns;
@@ -240,6 +254,15 @@ public final class Compactions {
         boolean lagging =
                 excess > 0 && job.failure == null && !job.family.isDropped() && Compactor.pendingBytes(runs, rules) > 0;
         return lagging ? (int) excess : 0;
+    }
+
+    /** Whether it has far too many runs, or too many that take no time to merge. */
+    private boolean isBehind(Job job) {
+        List<Run> runs = job.family.unpinnedView().runs();
+        Rules rules = rules(job);
+        long dueBytes =
+                runs.size() > 2 * rules.minRuns() && job.failure == null ? Compactor.pendingBytes(runs, rules) : 0;
+        return dueBytes > 0 && (dueBytes <= context.sizes().fileBytes() || excess(job) > 0);
     }
 
     private Rules rules(Job job) {

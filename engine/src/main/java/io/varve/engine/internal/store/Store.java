@@ -8,6 +8,7 @@ import io.varve.error.ClosedException;
 import io.varve.error.VarveException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
@@ -118,6 +119,18 @@ public final class Store implements AutoCloseable {
 
     @Override
     public void close() {
+        try {
+            if (!context.health().isClosed() && !context.health().isReadOnly()) {
+                compactions.awaitBacklog();
+            }
+        } catch (RejectedExecutionException
+                | OutOfMemoryError e) { // Another call has closed it, or no thread can start.
+            LoggerFactory.getLogger(Store.class)
+                    .debug(
+                            "The store at {} closes without merging",
+                            context.directory().root(),
+                            e);
+        }
         if (!context.health().markClosed()) {
             return;
         }

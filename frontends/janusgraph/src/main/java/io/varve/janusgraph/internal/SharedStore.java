@@ -1,15 +1,10 @@
 package io.varve.janusgraph.internal;
 
-import io.varve.ColumnFamily;
-import io.varve.FamilyStats;
 import io.varve.Varve;
-import io.varve.error.CorruptFileException;
-import io.varve.error.StorageException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.janusgraph.diskstorage.BackendException;
@@ -20,9 +15,6 @@ import org.janusgraph.diskstorage.PermanentBackendException;
  * reflection, several for one graph, so they can find each other only through a static map.
  */
 public final class SharedStore {
-    private static final int MAX_RUNS_OF_SMALL_FAMILY = 12;
-    private static final long SMALL_FAMILY_BYTES = 4 << 20;
-
     /** Guards itself and every store's shares. */
     private static final Map<Path, SharedStore> OPEN = new HashMap<>();
 
@@ -71,22 +63,6 @@ public final class SharedStore {
                         real + " is open in this JVM with " + store.settings + ", not " + settings);
             }
             return store.new Share();
-        }
-    }
-
-    /**
-     * JanusGraph writes at every start, so each close leaves more runs, and a store that is open only for a moment never
-     * gets to merge them. This does, for a family so small that it takes no time.
-     */
-    public static void tidy(ColumnFamily<?, ?, ?> family) {
-        List<FamilyStats.Run> runs = family.stats().runs();
-        if (runs.size() > MAX_RUNS_OF_SMALL_FAMILY
-                && runs.stream().mapToLong(FamilyStats.Run::sizeBytes).sum() < SMALL_FAMILY_BYTES) {
-            try {
-                family.compact();
-            } catch (StorageException | CorruptFileException reported) {
-                // The store has logged it, and the graph can open without the merge.
-            }
         }
     }
 
