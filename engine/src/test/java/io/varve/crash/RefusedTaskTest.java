@@ -68,6 +68,30 @@ class RefusedTaskTest {
         assertThat(rig.cells("a")).containsExactly("x=1", "y=1");
     }
 
+    @Test
+    void aCommitThatIsInSucceedsThoughItsFlushIsRefused() {
+        rig.scheduler.runAll();
+        rig.scheduler.refuseNext(Lane.FLUSH, noThread);
+        rig.put("a", "x", "a whole memtable".repeat(4096));
+        assertThat(rig.family("a").stats().runs()).isEmpty();
+
+        tick();
+
+        assertThat(rig.family("a").stats().runs()).hasSize(1);
+    }
+
+    @Test
+    void aFutureCompletesThoughItsSyncIsRefusedAtFirst() {
+        rig.put("a", "w", "1");
+        rig.scheduler.runAll();
+        rig.scheduler.refuseNext(Lane.LOG, noThread);
+        CompletableFuture<Void> done = commitAsync("x");
+
+        tick();
+
+        assertThat(done).isCompleted();
+    }
+
     private CompletableFuture<Void> commitAsync(String name) {
         return rig.db
                 .batch()

@@ -109,9 +109,10 @@ public final class Flusher {
         }
     }
 
+    /** Called under the commit lock, for a batch that is in and so must not fail. */
     void freezeIfFull(Family family) {
-        if (family.active().bytes() >= context.sizes().memtableBytes()) {
-            freeze(family);
+        if (family.active().bytes() >= context.sizes().memtableBytes() && family.freeze()) {
+            worker.wakeOrDefer();
         }
     }
 
@@ -126,7 +127,7 @@ public final class Flusher {
             families().stream()
                     .filter(family -> family.active().firstSequence() <= oldestEnd)
                     .forEach(Family::freeze);
-            wake();
+            worker.wakeOrDefer();
         }
     }
 
@@ -166,7 +167,9 @@ public final class Flusher {
         worker.stop();
     }
 
-    /** Whether the active memtable holds a deletion that is past its grace period, or may be older than one in a run. */
+    /**
+     * Whether the active memtable holds a deletion that is past its grace period, or may be older than one in a run.
+     */
     private boolean holdsUpPurge(Family family) {
         Memtable memtable = family.active().memtable();
         long deadBefore =
@@ -195,7 +198,10 @@ public final class Flusher {
         }
     }
 
-    /** The oldest frozen memtables: two, or several small ones, share a manifest update. So must all that end an old log. */
+    /**
+     * The oldest frozen memtables: two, or several small ones, share a manifest update. So must all that end an old
+     * log.
+     */
     private List<Frozen> retainRound(boolean all) {
         List<Frozen> frozen = new ArrayList<>();
         for (Family family : families()) {

@@ -28,7 +28,7 @@ final class Syncer {
     /** Called under the commit lock, so the queue is in order. */
     void publishLater(long sequence, CompletableFuture<Void> done) {
         pending.add(new Pending(sequence, done));
-        worker.wake();
+        worker.wakeOrDefer();
     }
 
     void tick(long tick) {

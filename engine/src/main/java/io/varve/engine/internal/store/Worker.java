@@ -25,6 +25,17 @@ final class Worker {
         retry();
     }
 
+    /**
+     * Like {@link #wake}, for a caller that must not fail. If no thread can start, the step waits for a {@link #retry}.
+     */
+    void wakeOrDefer() {
+        try {
+            wake();
+        } catch (OutOfMemoryError e) {
+            // It is still wanted.
+        }
+    }
+
     /** Queues a step that was wanted when the scheduler could not take it. */
     synchronized void retry() {
         if (!busy) {
