@@ -54,13 +54,18 @@ public final class Batch {
         return this;
     }
 
-    /** Makes the cells put after it expire this long after the commit, whatever their family's default. Zero is never. */
+    /**
+     * Makes the cells put after it expire this long after the commit, whatever their family's default. Zero is never.
+     */
     public Batch ttl(Duration ttl) {
         ttlMillis = Check.ttlMillis(ttl);
         return this;
     }
 
-    /** Makes the whole batch's TTLs and grace periods run from this time, and not from the commit. Timestamps do not follow it. */
+    /**
+     * Makes the whole batch's TTLs and grace periods run from this time, and not from the commit. Timestamps do not
+     * follow it.
+     */
     public Batch writtenAt(Instant time) {
         Check.between(
                 Check.notNull(time, "the time").getEpochSecond(),
@@ -77,6 +82,7 @@ public final class Batch {
         return this;
     }
 
+    /** Writes a cell, with the batch's {@link #ttl} or else the family's default. */
     public <R, N, V> Batch put(Columns<R, N, V> family, R row, N name, V value) {
         enter(family); // Not through add: the JIT would compile this path again for each layer of its lambda.
         try {
@@ -88,6 +94,7 @@ public final class Batch {
         }
     }
 
+    /** Writes an entry, on the same terms as a cell. */
     public <K, V> Batch put(KeyValues<K, V> map, K key, V value) {
         return put(Check.notNull(map, "the family").family(), key, KeyValues.COLUMN, value);
     }
@@ -103,6 +110,7 @@ public final class Batch {
         });
     }
 
+    /** Deletes an entry. */
     public <K> Batch delete(KeyValues<K, ?> map, K key) {
         return delete(Check.notNull(map, "the family").family(), key, KeyValues.COLUMN);
     }
@@ -121,10 +129,12 @@ public final class Batch {
         });
     }
 
+    /** Deletes a range of a row's columns with one tombstone, however many they are. */
     public <R, N> Batch deleteSlice(Rows<R, N, ?> family, R row, Slice<N> slice) {
         return add(family, work -> deleteNames(family, row, family.layout.names(slice, work), work));
     }
 
+    /** Deletes a row with one tombstone. */
     public <R> Batch deleteRow(Rows<R, ?, ?> family, R row) {
         return add(family, work -> deleteNames(family, row, family.layout.allNames(), work));
     }

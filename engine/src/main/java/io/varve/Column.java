@@ -10,8 +10,10 @@ import java.util.Optional;
  * @param <V> the class of the value
  */
 public sealed interface Column<N, V> permits Results.OneColumn {
+    /** The column's name. */
     N name();
 
+    /** The cell's value or, for a super column, its subcolumns. */
     V value();
 
     /** For a super column, that of its newest subcolumn. */

@@ -8,7 +8,8 @@ import java.util.List;
 
 /**
  * A named map from row keys to rows, each a sorted map from names to values. Thread-safe. Get one from a
- * {@link Keyspace}. Reading and writing are in {@link Rows} and {@link Columns}; what is here concerns the whole family.
+ * {@link Keyspace}. Reading and writing are in {@link Rows} and {@link Columns}; what is here concerns the whole
+ * family.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the names
@@ -23,18 +24,22 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
         super(db, layout, valueType);
     }
 
+    /** Its name within its keyspace. */
     public String name() {
         return family().schema().name();
     }
 
+    /** The type of the row keys, as the family was opened with it. */
     public Type<R> rowType() {
         return layout.rowType();
     }
 
+    /** The type of the names, as the family was opened with it. */
     public Type<N> nameType() {
         return layout.nameType();
     }
 
+    /** The type of the values, as the family was opened with it. */
     public Type<V> valueType() {
         return valueType;
     }
@@ -45,12 +50,14 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
     }
 
     /**
-     * The same family, in which a name that is a tuple may also be written without its last parts. Such a name sorts before all that start with it, and every reader gets it as it was written. Super columns cannot do this.
+     * The same family, in which a name that is a tuple may also be written without its last parts. Such a name sorts
+     * before all that start with it, and every reader gets it as it was written. Super columns cannot do this.
      */
     public ColumnFamily<R, N, V> withShortNames() {
         return new ColumnFamily<>(db, layout.withShortNames(), valueType);
     }
 
+    /** The options that are stored now. */
     public FamilyOptions options() {
         return new FamilyOptions(family().schema().settings());
     }
@@ -86,6 +93,7 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
         db.store().compactions().compact(family());
     }
 
+    /** What it holds now, in memory and on the disk. */
     public FamilyStats stats() {
         try (Moment moment = db.store().pins().now(family())) {
             return Results.stats(moment.view());

@@ -37,7 +37,7 @@ public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily 
     public Optional<V> get(R row, N name) {
         Scratch scratch = db.scratches().take();
         Entry cell = PointRead.now(db.store(), family(), layout.column(row, name, scratch), scratch);
-        V value = cell == null ? null : valueType.read(cell.value(), cell.valueOffset(), cell.valueLength());
+        V value = cell == null ? null : valueType.valueOf(cell);
         db.scratches().putBack(scratch);
         return Optional.ofNullable(value);
     }
@@ -110,7 +110,12 @@ public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily 
 
     @Override
     Decoder<R, N, V> decoder(Scan scan) {
-        return new Decoder.OfCells<>(layout, valueType, scan);
+        return new Decoder<>(layout, scan) {
+            @Override
+            V value() {
+                return valueType.valueOf(entry());
+            }
+        };
     }
 
     long defaultTtlMillis() {

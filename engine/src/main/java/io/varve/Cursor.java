@@ -14,8 +14,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a query's columns as they were when it was opened, holding one column or super column at a time. It starts before the first, and
- * belongs to one thread. It keeps that moment's memtables and files alive, so close it.
+ * Streams a query's columns as they were when it was opened, holding one column or super column at a time. It starts
+ * before the first, and belongs to one thread. It keeps that moment's memtables and files alive, so close it.
+ *
+ * <p>All methods but {@link #next} and {@link #close} need the last {@code next} to have returned true. Once
+ * {@code next} has thrown, it throws the same again.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the names
@@ -63,6 +66,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
         return onColumn;
     }
 
+    /** The key of the current row. */
     public R row() {
         return stillOpen(current().row());
     }
@@ -72,14 +76,17 @@ public final class Cursor<R, N, V> implements AutoCloseable {
         return current().startsRow();
     }
 
+    /** The name of the current column. */
     public N name() {
         return stillOpen(current().name());
     }
 
+    /** The value of the current column, decoded anew at each call. */
     public V value() {
         return stillOpen(current().value());
     }
 
+    /** As {@link Column#timestampMicros}. */
     public long timestampMicros() {
         return current().timestampMicros();
     }

@@ -3,7 +3,9 @@ package io.varve;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A fault that {@link Varve#verify} or {@link Varve#salvage} found, and what it costs. {@code toString} tells it all. */
+/**
+ * A fault that {@link Varve#verify} or {@link Varve#salvage} found, and what it costs. {@code toString} tells it all.
+ */
 public sealed interface Damage permits DamageReport {
     /** The damaged or missing file. */
     Path file();
@@ -14,7 +16,9 @@ public sealed interface Damage permits DamageReport {
      */
     boolean losesData();
 
-    /** The keyspace and family, with a dot between. Empty if any family may be affected, as by the log or the manifest. */
+    /**
+     * The keyspace and family, with a dot between. Empty if any family may be affected, as by the log or the manifest.
+     */
     Optional<String> family();
 
     /** The first row that may be affected, in the family's order and stored type. Empty if there is no lower bound. */

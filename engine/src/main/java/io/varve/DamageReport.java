@@ -59,6 +59,6 @@ record DamageReport(
         } catch (MalformedException e) {
             return Optional.empty(); // The bound lies before every row.
         }
-        return Optional.of(type.read(serialized.array(), 0, serialized.length()));
+        return Optional.of(type.read(serialized));
     }
 }

@@ -6,8 +6,8 @@ import io.varve.core.internal.entry.Entry;
 import io.varve.engine.internal.read.Scan;
 
 /**
- * Presents a scan as typed columns, decoding only what is asked for. Only {@link #next} touches the store; the other
- * methods work on heap copies, and they alone run the user's type mappings.
+ * Presents a scan as typed columns, one for each cell, decoding only what is asked for. Only {@link #next} touches the
+ * store; the other methods work on heap copies, and they alone run the user's type mappings.
  */
 abstract class Decoder<R, N, V> {
     final Scan scan;
@@ -20,20 +20,32 @@ abstract class Decoder<R, N, V> {
         this.scan = scan;
     }
 
-    abstract boolean next();
-
-    /** An entry with the current row and name. */
-    abstract Entry entry();
-
-    abstract boolean startsRow();
-
-    abstract long unitsInRow();
-
     abstract V value();
 
-    abstract long timestampMicros();
+    boolean next() {
+        return scan.next();
+    }
 
-    abstract long expiryMillis();
+    /** An entry with the current row and name. */
+    Entry entry() {
+        return scan.entry();
+    }
+
+    boolean startsRow() {
+        return scan.startsRow();
+    }
+
+    long unitsInRow() {
+        return scan.unitsInRow();
+    }
+
+    long timestampMicros() {
+        return entry().timestamp();
+    }
+
+    long expiryMillis() {
+        return entry().deletionTimeMillis();
+    }
 
     final ByteWriter serializedRow() {
         return layout.serializedRow(entry(), in, out);
@@ -44,60 +56,14 @@ abstract class Decoder<R, N, V> {
     }
 
     final R row() {
-        return layout.rowType().read(serializedRow().array(), 0, out.length());
+        return layout.rowType().read(serializedRow());
     }
 
     final N name() {
-        return layout.nameType().read(serializedName().array(), 0, out.length());
+        return layout.nameType().read(serializedName());
     }
 
     final Column<N, V> column() {
         return new Results.OneColumn<>(name(), value(), timestampMicros(), expiryMillis());
-    }
-
-    /** One cell at a time. */
-    static final class OfCells<R, N, V> extends Decoder<R, N, V> {
-        private final Type<V> valueType;
-
-        OfCells(Layout<R, N> layout, Type<V> valueType, Scan scan) {
-            super(layout, scan);
-            this.valueType = valueType;
-        }
-
-        @Override
-        boolean next() {
-            return scan.next();
-        }
-
-        @Override
-        Entry entry() {
-            return scan.entry();
-        }
-
-        @Override
-        boolean startsRow() {
-            return scan.startsRow();
-        }
-
-        @Override
-        long unitsInRow() {
-            return scan.unitsInRow();
-        }
-
-        @Override
-        V value() {
-            Entry cell = entry();
-            return valueType.read(cell.value(), cell.valueOffset(), cell.valueLength());
-        }
-
-        @Override
-        long timestampMicros() {
-            return entry().timestamp();
-        }
-
-        @Override
-        long expiryMillis() {
-            return entry().deletionTimeMillis();
-        }
     }
 }

@@ -36,7 +36,9 @@ public final class FamilyOptions {
         return new FamilyOptions(stored.withLayout(stored.tokenOrder(), count));
     }
 
-    /** How long a deletion, or a cell since it expired, is kept to hide writes that arrive late with older timestamps. */
+    /**
+     * How long a deletion, or a cell since it expired, is kept to hide writes that arrive late with older timestamps.
+     */
     public FamilyOptions gcGrace(Duration grace) {
         if (Check.notNull(grace, "the grace period").isNegative() || grace.compareTo(MAX_GRACE) > 0) {
             throw new InvalidInputException("the grace period must be from zero to 1000 years, not " + grace);
@@ -76,30 +78,37 @@ public final class FamilyOptions {
         return new FamilyOptions(stored.withProperties(properties));
     }
 
+    /** The order of the rows. */
     public RowOrder rowOrder() {
         return stored.tokenOrder() ? RowOrder.TOKEN : RowOrder.KEY;
     }
 
+    /** How many versions of each column are kept. */
     public int versions() {
         return stored.versions();
     }
 
+    /** The grace period, in whole milliseconds. */
     public Duration gcGrace() {
         return Duration.ofMillis(stored.graceMillis());
     }
 
+    /** The default TTL, or zero for none. */
     public Duration defaultTtl() {
         return Duration.ofMillis(stored.defaultTtlMillis());
     }
 
+    /** The lower of the {@link #compactionThresholds}. */
     public int minCompactionRuns() {
         return stored.minRuns();
     }
 
+    /** The upper of the {@link #compactionThresholds}. */
     public int maxCompactionRuns() {
         return stored.maxRuns();
     }
 
+    /** Every {@link #property}, by key. Unmodifiable. */
     public Map<String, String> properties() {
         return stored.properties();
     }

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param <V> the class of the values
  */
 public final class KeyValues<K, V> {
+    /** The name of the one column. */
     public static final String COLUMN = "v";
 
     private final ColumnFamily<K, String, V> family;
@@ -19,18 +20,22 @@ public final class KeyValues<K, V> {
         this.family = family;
     }
 
+    /** As {@link Columns#get}. */
     public Optional<V> get(K key) {
         return family.get(key, COLUMN);
     }
 
+    /** Writes an entry with the family's default TTL. */
     public void put(K key, V value) {
         family.put(key, COLUMN, value);
     }
 
+    /** Writes an entry that expires this long after the commit. Zero is never. */
     public void put(K key, V value, Duration ttl) {
         family.put(key, COLUMN, value, ttl);
     }
 
+    /** Deletes an entry. */
     public void delete(K key) {
         family.delete(key, COLUMN);
     }
@@ -40,6 +45,7 @@ public final class KeyValues<K, V> {
         return family.rows(keys);
     }
 
+    /** The family behind the map. Write no other column to it, or {@link #scan} will show that too. */
     public ColumnFamily<K, String, V> family() {
         return family;
     }

@@ -25,25 +25,30 @@ public final class Keyspace {
         this.name = name;
     }
 
+    /** The keyspace's name. */
     public String name() {
         return name;
     }
 
+    /** A family with the options that it has or, if it is new, the defaults. */
     public <R, N, V> ColumnFamily<R, N, V> family(String family, Type<R> rowKeys, Type<N> names, Type<V> values) {
         return open(family, Shape.STANDARD, rowKeys, names, values, null);
     }
 
+    /** A family with these options. */
     public <R, N, V> ColumnFamily<R, N, V> family(
             String family, Type<R> rowKeys, Type<N> names, Type<V> values, FamilyOptions options) {
         return open(family, Shape.STANDARD, rowKeys, names, values, given(options));
     }
 
+    /** A super column family with the options that it has or, if it is new, the defaults. */
     public <R, S, N, V> SuperColumnFamily<R, S, N, V> superFamily(
             String family, Type<R> rowKeys, Type<S> superNames, Type<N> names, Type<V> values) {
         Type<Tuple> pairs = Type.tuple(superNames, names);
         return new SuperColumnFamily<>(open(family, Shape.SUPER, rowKeys, pairs, values, null), superNames, names);
     }
 
+    /** A super column family with these options. */
     public <R, S, N, V> SuperColumnFamily<R, S, N, V> superFamily(
             String family, Type<R> rowKeys, Type<S> superNames, Type<N> names, Type<V> values, FamilyOptions options) {
         Type<Tuple> pairs = Type.tuple(superNames, names);
@@ -51,10 +56,12 @@ public final class Keyspace {
                 open(family, Shape.SUPER, rowKeys, pairs, values, given(options)), superNames, names);
     }
 
+    /** A map with the options that it has or, if it is new, the defaults. */
     public <K, V> KeyValues<K, V> keyValues(String family, Type<K> keys, Type<V> values) {
         return new KeyValues<>(open(family, Shape.KEY_VALUE, keys, Type.ASCII, values, null));
     }
 
+    /** A map with these options. */
     public <K, V> KeyValues<K, V> keyValues(String family, Type<K> keys, Type<V> values, FamilyOptions options) {
         return new KeyValues<>(open(family, Shape.KEY_VALUE, keys, Type.ASCII, values, given(options)));
     }

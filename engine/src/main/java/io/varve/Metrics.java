@@ -20,10 +20,13 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** In log segments that are still needed. */
     long logBytes();
 
+    /** In the runs of all families. */
     long sstableBytes();
 
+    /** In all families. */
     long runs();
 
+    /** Batches that were written, single puts and deletes included. */
     long commits();
 
     /** The size of the committed batches, as they are logged. */
@@ -56,8 +59,10 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** By reads, from files or the cache. A scan passes the cache by, so it counts only here. */
     long blocksRead();
 
+    /** Blocks that reads found in the cache. */
     long cacheHits();
 
+    /** Blocks that reads looked for there in vain. */
     long cacheMisses();
 
     /** How often a file's Bloom filter was asked for a row. */
@@ -69,8 +74,10 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** Memtables flushed. */
     long flushes();
 
+    /** Written to SSTables by flushes. */
     long flushedBytes();
 
+    /** Written to SSTables by compaction. */
     long compactedBytes();
 
     /** The input of the size-tiered compactions that are due. */
@@ -85,7 +92,9 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** Bytes written to the log and to SSTables, for each byte committed. */
     double writeAmplification();
 
-    /** The size of all runs over that of each family's largest: about what a full compaction could at best divide it by. */
+    /**
+     * The size of all runs over that of each family's largest: about what a full compaction could at best divide it by.
+     */
     double spaceAmplification();
 
     /** How many failures {@link Options#onFailure} has been told of. */

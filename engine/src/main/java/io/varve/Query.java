@@ -19,9 +19,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A read of some columns of some rows. Immutable: each refinement returns a changed copy, and replaces an earlier one of
- * its kind. Nothing is read until {@link #list}, {@link #byRow}, {@link #first}, {@link #count} or {@link #cursor}, each
- * of which sees the store at one moment. Only live columns are returned or counted, and a row without any is left out.
+ * A read of some columns of some rows. Immutable: each refinement returns a changed copy, and replaces an earlier one
+ * of its kind. Nothing is read until {@link #list}, {@link #byRow}, {@link #first}, {@link #count} or {@link #cursor},
+ * each of which sees the store at one moment. Only live columns are returned or counted, and a row without any is left
+ * out.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the names
@@ -112,15 +113,16 @@ public final class Query<R, N, V> {
     }
 
     /**
-     * Reads as if the batch were committed, with what it holds when the query runs and whatever its conditions say. The query then belongs to the batch's thread. Each run takes time in proportion to the batch's size.
+     * Reads as if the batch were committed, with what it holds when the query runs and whatever its conditions say. The
+     * query then belongs to the batch's thread. Each run takes time in proportion to the batch's size.
      */
     public Query<R, N, V> including(Batch uncommitted) {
         return new Query<>(source, selection, snapshot, Check.notNull(uncommitted, "the batch"));
     }
 
     /**
-     * Only what follows a {@link #position} of this query, or of a cursor on it. One taken in a part of a {@link #split}
-     * resumes just that part. {@link #limitPerRow} goes on counting; the other limits count afresh.
+     * Only what follows a {@link #position} of this query, or of a cursor on it. One taken in a part of a
+     * {@link #split} resumes just that part. {@link #limitPerRow} goes on counting; the other limits count afresh.
      */
     public Query<R, N, V> after(byte[] position) {
         Position decoded = Position.decode(Check.notNull(position, "the position"));
@@ -168,9 +170,9 @@ public final class Query<R, N, V> {
     }
 
     /** All the columns, in memory, under their rows. */
-    public List<Row<R, N, V>> byRow() {
+    public List<RowSlice<R, N, V>> byRow() {
         return read(columns -> {
-            List<Row<R, N, V>> rows = new ArrayList<>();
+            List<RowSlice<R, N, V>> rows = new ArrayList<>();
             while (columns.next()) {
                 if (columns.startsRow()) {
                     rows.add(new Results.OneRow<>(columns.row(), new ArrayList<>()));
@@ -181,6 +183,7 @@ public final class Query<R, N, V> {
         });
     }
 
+    /** The first column, if there is one. Nothing after it is read. */
     public Optional<Column<N, V>> first() {
         return limit(Math.min(1, selection.limit))
                 .read(columns -> columns.next() ? Optional.of(columns.column()) : Optional.empty());
@@ -198,7 +201,7 @@ public final class Query<R, N, V> {
         });
     }
 
-    /** The caller must close it. */
+    /** Streams the columns in constant memory. The caller must close it. */
     public Cursor<R, N, V> cursor() {
         try (Moment moment = pin()) {
             Scratch scratch = source.db.scratches().take();

@@ -43,7 +43,7 @@ final class Results {
         }
     }
 
-    record OneRow<R, N, V>(R key, List<Column<N, V>> columns) implements Row<R, N, V> {
+    record OneRow<R, N, V>(R key, List<Column<N, V>> columns) implements RowSlice<R, N, V> {
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof OneRow<?, ?, ?> row

@@ -34,6 +34,7 @@ public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
         this.layout = layout;
     }
 
+    /** One row. It need not exist. */
     public Query<R, N, V> row(R row) {
         return query(List.of(keysOf(row)));
     }

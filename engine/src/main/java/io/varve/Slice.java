@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds on column names or row keys. Immutable. The lower bound is always the one that comes first in the type's own
- * order; direction and limit belong to the {@link Query}. A tuple that stops early stands for all that start with it.
+ * order; direction and limit belong to the {@link Query}. A tuple that stops early stands for all that start with it. A
+ * slice that ends before it starts is refused when it is used.
  *
  * @param <T> the class of the names or keys
  */
@@ -26,6 +27,7 @@ public final class Slice<T> {
         this.highIncluded = highIncluded;
     }
 
+    /** No bounds. */
     public static <T> Slice<T> all() {
         return new Slice<>(null, true, null, true);
     }
@@ -40,18 +42,22 @@ public final class Slice<T> {
         return from(first).andUpTo(last);
     }
 
+    /** This one and all after it. */
     public static <T> Slice<T> from(T first) {
         return new Slice<>(bound(first), true, null, true);
     }
 
+    /** All after this one. */
     public static <T> Slice<T> after(T excluded) {
         return new Slice<>(bound(excluded), false, null, true);
     }
 
+    /** This one and all before it. */
     public static <T> Slice<T> upTo(T last) {
         return Slice.<T>all().andUpTo(last);
     }
 
+    /** All before this one. */
     public static <T> Slice<T> before(T excluded) {
         return Slice.<T>all().andBefore(excluded);
     }

@@ -72,9 +72,6 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     private Column<N, V> subcolumn(Entry cell, int nameStart) {
         nameType.encoding().fromKey(in.wrap(cell.key(), nameStart, cell.keyLength() - nameStart), 0, out.clear());
         return new Results.OneColumn<>(
-                nameType.read(out.array(), 0, out.length()),
-                valueType.read(cell.value(), cell.valueOffset(), cell.valueLength()),
-                cell.timestamp(),
-                cell.deletionTimeMillis());
+                nameType.read(out), valueType.valueOf(cell), cell.timestamp(), cell.deletionTimeMillis());
     }
 }

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A value of a {@link Type#tuple} type. Immutable, though byte arrays in it are not copied; they compare by content. */
+/**
+ * A value of a {@link Type#tuple} type. Immutable, though byte arrays in it are not copied; they compare by content.
+ */
 public final class Tuple {
     private final Object[] parts;
 
@@ -15,7 +17,9 @@ public final class Tuple {
         this.parts = parts;
     }
 
-    /** No part may be null, and each must have its type's own class: a {@code Long}, say, and not an {@code Integer}. */
+    /**
+     * No part may be null, and each must have its type's own class: a {@code Long}, say, and not an {@code Integer}.
+     */
     public static Tuple of(Object... parts) {
         for (Object part : Check.notNull(parts, "the array of parts")) {
             Check.notNull(part, "a part of the tuple");
@@ -23,14 +27,17 @@ public final class Tuple {
         return new Tuple(parts.clone());
     }
 
+    /** The number of parts. */
     public int size() {
         return parts.length;
     }
 
+    /** A part, counted from 0. */
     public Object get(int index) {
         return parts[(int) Check.between(index, 0, parts.length - 1L, "the index of a part")];
     }
 
+    /** A part, which must be of this class. */
     public <T> T get(int index, Class<T> type) {
         Object part = get(index);
         if (!Check.notNull(type, "the class").isInstance(part)) {
@@ -40,6 +47,7 @@ public final class Tuple {
         return type.cast(part);
     }
 
+    /** The parts, unmodifiable. */
     public List<Object> toList() {
         return List.of(parts);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.core.internal.bytes.ByteWriter;
+import io.varve.core.internal.entry.Entry;
 import io.varve.engine.internal.type.Composite;
 import io.varve.engine.internal.type.Descending;
 import io.varve.engine.internal.type.Descriptions;
@@ -26,9 +27,15 @@ import java.util.function.Function;
  */
 public final class Type<T> {
     /** Sorted as unsigned bytes. */
-    public static final Type<byte[]> BYTES =
-            scalar(Scalar.BYTES, ByteWriter::put, (in, at, length) -> Arrays.copyOfRange(in, at, at + length));
+    public static final Type<byte[]> BYTES = scalar(
+            Scalar.BYTES,
+            (out, bytes) -> {
+                Strings.requireNotHuge(bytes.length);
+                out.put(bytes);
+            },
+            (in, at, length) -> Arrays.copyOfRange(in, at, at + length));
 
+    /** Characters below 128, sorted by their codes. */
     public static final Type<String> ASCII = scalar(
             Scalar.ASCII,
             (out, text) -> out.put(Strings.toAscii(text)),
@@ -40,12 +47,15 @@ public final class Type<T> {
             (out, text) -> out.put(Strings.toUtf8(text)),
             (in, at, length) -> new String(in, at, length, UTF_8));
 
+    /** False sorts first. */
     public static final Type<Boolean> BOOLEAN =
             scalar(Scalar.BOOLEAN, (out, value) -> out.putByte(value ? 1 : 0), (in, at, length) -> in[at] != 0);
 
+    /** Sorted as signed numbers. */
     public static final Type<Integer> INT =
             scalar(Scalar.INT, ByteWriter::putIntBigEndian, (in, at, length) -> Scalar.getInt(in, at));
 
+    /** Sorted as signed numbers. */
     public static final Type<Long> LONG =
             scalar(Scalar.LONG, ByteWriter::putLongBigEndian, (in, at, length) -> Scalar.getLong(in, at));
 
@@ -93,7 +103,8 @@ public final class Type<T> {
     }
 
     /**
-     * This type's storage and order for values of another class. The schema stores only this type.
+     * This type's storage and order for values of another class. The schema stores only this type. The functions run on
+     * the calling thread, and must not return null or close the store.
      *
      * @param to applied to what is read
      * @param from applied to what is written
@@ -109,6 +120,7 @@ public final class Type<T> {
         return ascending() instanceof Composite ? "tuple" : ascending().toString();
     }
 
+    /** Whether it is a {@link #descending} type. */
     public boolean isDescending() {
         return encoding instanceof Descending;
     }
@@ -147,6 +159,14 @@ public final class Type<T> {
 
     T read(byte[] bytes, int offset, int length) {
         return codec.read(bytes, offset, length);
+    }
+
+    T read(ByteWriter serialized) {
+        return read(serialized.array(), 0, serialized.length());
+    }
+
+    T valueOf(Entry cell) {
+        return read(cell.value(), cell.valueOffset(), cell.valueLength());
     }
 
     private Encoding ascending() {

@@ -8,6 +8,7 @@ import io.varve.engine.internal.inspect.Inspector;
 import io.varve.engine.internal.inspect.Write.Bound;
 import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.read.Selection;
+import io.varve.engine.internal.type.Composite;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -15,7 +16,7 @@ import java.util.Optional;
 final class TypedInspector extends Inspector {
     private static final int MAX_DROPPED_BYTES = 16;
     /** What ends a tuple that stops early, in either direction. Any other name ends before it. */
-    private static final byte[] STOPS = {2, ~2};
+    private static final byte[] STOPS = {Composite.STOPS, ~Composite.STOPS};
 
     private final Layout<Object, Object> layout;
     private final Type<Object> valueType;
@@ -37,17 +38,17 @@ final class TypedInspector extends Inspector {
 
     @Override
     protected Object row(Entry entry) {
-        return layout.rowType().read(layout.serializedRow(entry, in, out).array(), 0, out.length());
+        return layout.rowType().read(layout.serializedRow(entry, in, out));
     }
 
     @Override
     protected Object name(Entry cell) {
-        return layout.nameType().read(layout.serializedName(cell, in, out).array(), 0, out.length());
+        return layout.nameType().read(layout.serializedName(cell, in, out));
     }
 
     @Override
     protected Object value(Entry cell) {
-        return valueType.read(cell.value(), cell.valueOffset(), cell.valueLength());
+        return valueType.valueOf(cell);
     }
 
     /** The key is a name's, or the first one past a name. Where both can be, the included name reads better. */

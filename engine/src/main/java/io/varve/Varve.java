@@ -14,7 +14,6 @@ import io.varve.error.InvalidInputException;
 import io.varve.error.NotAStoreException;
 import io.varve.error.StoreInUseException;
 import io.varve.error.UnsupportedFormatException;
-import io.varve.error.VarveException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -23,8 +22,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
- * An open store: one directory of keyspaces, which share a commit log. Thread-safe. Everything that Varve throws is a
- * {@link VarveException}, and no argument may be null.
+ * An open store: one directory of keyspaces, which share a commit log. Thread-safe.
  *
  * <pre>{@code
  * try (Varve db = Varve.open(Path.of("data"))) {
@@ -109,12 +107,13 @@ public final class Varve implements AutoCloseable {
         return store.catalog().keyspaces();
     }
 
+    /** A new, empty batch. It needs no closing. */
     public Batch batch() {
         store.context().health().checkOpen();
         return new Batch(this);
     }
 
-    /** The caller must close it. */
+    /** All families as they are now. The caller must close it. */
     public Snapshot snapshot() {
         return new Snapshot(this);
     }
@@ -126,14 +125,18 @@ public final class Varve implements AutoCloseable {
     }
 
     /**
-     * A timestamp for {@link Batch#timestampMicros}: the present, or just above any that this store has assigned or returned. Later ones are higher still, after a restart too if a batch was committed since.
+     * A timestamp for {@link Batch#timestampMicros}: the present, or just above any that this store has assigned or
+     * returned. Later ones are higher still, after a restart too if a batch was committed since.
      */
     public long nextTimestampMicros() {
         store.context().health().checkOpen();
         return store.committer().reserveTimestamp();
     }
 
-    /** Does {@link ColumnFamily#truncate} to several families at once: no snapshot and no crash sees only some of them empty. */
+    /**
+     * Does {@link ColumnFamily#truncate} to several families at once: no snapshot and no crash sees only some of them
+     * empty.
+     */
     public void truncate(Collection<? extends ColumnFamily<?, ?, ?>> families) {
         store.schema()
                 .truncate(Check.notNull(families, "the collection of families").stream()
@@ -161,13 +164,15 @@ public final class Varve implements AutoCloseable {
         Checkpoint.write(store, Check.directory(directory, "the directory"));
     }
 
+    /** The store's figures as they are now. */
     public Metrics metrics() {
         return MetricsSnapshot.of(store);
     }
 
     /**
      * Flushes, and frees every thread, mapping and lock. Calls in progress finish or throw. Cursors and snapshots that
-     * are still open are closed, and logged as leaks. It never throws, and a second call does nothing.
+     * are still open are closed, and logged as leaks. If runs have piled up in a family, it first waits for a merge. It
+     * never throws, and a second call does nothing.
      */
     @Override
     public void close() {

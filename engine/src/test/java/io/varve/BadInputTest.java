@@ -80,6 +80,8 @@ class BadInputTest {
         refused(() -> raw.put(new byte[65_536], longest, longest), "the row key has 65536 bytes", "65535");
         refused(() -> raw.put(longest, new byte[65_536], longest), "the column name has 65536 bytes");
         refused(() -> raw.put(longest, longest, new byte[largest.length + 1]), "the value has 16777217 bytes");
+        refused(() -> raw.compareAndSet(longest, longest, new byte[(32 << 20) + 1], longest), "a length of 33554433");
+        refused(() -> text.get("k".repeat((32 << 20) + 1), "n"), "a length of 33554433", "65535");
         refused(() -> text.put("é".repeat(32_768), "n", "v"), "the row key has 65536 bytes");
 
         var deep = app.superFamily(

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** On real files, since the simulated disk allocates, and a still clock, since the system's makes an {@code Instant}. */
+/**
+ * On real files, since the simulated disk allocates, and a still clock, since the system's makes an {@code Instant}.
+ */
 class BuffersAllocationTest {
     private static final int CALLS = 10_000;
     private static final int VALUE_BYTES = 100;

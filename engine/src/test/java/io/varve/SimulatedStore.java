@@ -88,7 +88,7 @@ final class SimulatedStore implements AutoCloseable {
     }
 
     static <R, N, V> List<R> keys(Query<R, N, V> query) {
-        return query.byRow().stream().map(Row::key).toList();
+        return query.byRow().stream().map(RowSlice::key).toList();
     }
 
     @Override

@@ -41,8 +41,8 @@ public final class SimulatedDisk implements Disk {
 
     /**
      * A new disk, as a power cut now might leave this one. Each unsynced sector is kept, dropped, torn or left at an
-     * earlier version; unsynced growth may be lost, zeroed or garbage; and each unsynced change of name is kept or lost.
-     * Like {@link #afterKill}, it has this disk's capacity, and no listener, lock or handle.
+     * earlier version; unsynced growth may be lost, zeroed or garbage; and each unsynced change of name is kept or
+     * lost. Like {@link #afterKill}, it has this disk's capacity, and no listener, lock or handle.
      */
     public synchronized SimulatedDisk afterPowerCut(Random random) {
         PowerCut cut = PowerCut.of(random);

@@ -58,7 +58,9 @@ class FailingDiskTest {
             history = new History(seed, tally);
         }
 
-        /** The history has a kill, checkpoints and a clean restart. Says whether it was long enough to meet the failure. */
+        /**
+         * The history has a kill, checkpoints and a clean restart. Says whether it was long enough to meet the failure.
+         */
         boolean run() {
             history.listen(this::failIfDue);
             open();

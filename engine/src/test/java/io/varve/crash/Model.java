@@ -1,7 +1,7 @@
 package io.varve.crash;
 
 import io.varve.Column;
-import io.varve.Row;
+import io.varve.RowSlice;
 import io.varve.Varve;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -114,7 +114,7 @@ record Model(Map<Kind, Family> families) {
                 row.columns().forEach(group -> add(cells, row.key(), group.name() * Kind.SUBCOLUMNS, group.value()));
             }
         } else {
-            for (Row<Integer, Integer, String> row :
+            for (RowSlice<Integer, Integer, String> row :
                     kind.columns(db).rows().versions(kind.versions).byRow()) {
                 add(cells, row.key(), 0, row.columns());
             }

@@ -4,7 +4,7 @@ import io.varve.Column;
 import io.varve.Columns;
 import io.varve.Cursor;
 import io.varve.Query;
-import io.varve.Row;
+import io.varve.RowSlice;
 import io.varve.Rows;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ record Lens<N>(Rows<Integer, N, ?> rows, List<N> names, int firstColumn, int wid
 
     List<Item> byRow(Query<Integer, N, ?> query) {
         List<Item> items = new ArrayList<>();
-        for (Row<Integer, N, ?> row : query.byRow()) {
+        for (RowSlice<Integer, N, ?> row : query.byRow()) {
             row.columns().forEach(column -> items.add(item(row.key(), column)));
         }
         return items;

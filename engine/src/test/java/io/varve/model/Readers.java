@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.Cursor;
 import io.varve.Query;
-import io.varve.Row;
+import io.varve.RowSlice;
 import io.varve.Snapshot;
 import io.varve.model.FamilyModel.Cell;
 import java.util.ArrayList;
@@ -153,7 +153,7 @@ final class Readers {
         List<Item> withoutRows = expected.stream().map(item -> item.inRow(0)).toList();
         same(lens.byRow(query), expected, () -> "byRow of " + what.get());
         same(
-                query.byRow().stream().map(Row::key).toList(),
+                query.byRow().stream().map(RowSlice::key).toList(),
                 expected.stream().map(Item::row).distinct().toList(),
                 () -> "the rows of " + what.get());
         same(

@@ -57,7 +57,9 @@ final class Pace {
         }
     }
 
-    /** Returns the operations a second of all threads together. It seldom reads the clock, which fast reads would feel. */
+    /**
+     * Returns the operations a second of all threads together. It seldom reads the clock, which fast reads would feel.
+     */
     static double repeat(List<Operation> operations, long nanos) {
         long start = System.nanoTime();
         List<Long> counts =

@@ -1,8 +1,8 @@
 package io.varve.bench.data;
 
 /**
- * Ranks from zero, of which rank k has a weight of 1 / (k + 1)^0.99. This is the approximation that YCSB uses, from Gray
- * and others, "Quickly generating billion-record synthetic databases". Immutable.
+ * Ranks from zero, of which rank k has a weight of 1 / (k + 1)^0.99. This is the approximation that YCSB uses, from
+ * Gray and others, "Quickly generating billion-record synthetic databases". Immutable.
  */
 public final class Zipfian {
     private static final double SKEW = 0.99;

@@ -3,8 +3,8 @@ package io.varve.bench.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table of an engine, as the workloads see it. To add a peer, implement this and name it in {@link Engine}. Row keys
- * all have one length, column names are longs from zero up, and values have 100 bytes.
+ * One table of an engine, as the workloads see it. To add a peer, implement this and name it in {@link Engine}. Row
+ * keys all have one length, column names are longs from zero up, and values have 100 bytes.
  */
 public interface Store extends AutoCloseable {
     /** Must be closed before the store is. */

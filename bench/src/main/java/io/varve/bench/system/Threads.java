@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 public final class Threads {
     /**
      * A number keeps its thread. The C library gives each new thread another malloc arena, so with a thread for each
-     * round a native engine's cache would be built anew in fresh pages, and its reads would run at a third of their speed.
+     * round a native engine's cache would be built anew in fresh pages, and its reads would run at a third of their
+     * speed.
      */
     private static final Map<Integer, Executor> BY_NUMBER = new ConcurrentHashMap<>();
 

@@ -13,7 +13,9 @@ import site.ycsb.WorkloadException;
 import site.ycsb.measurements.Measurements;
 import site.ycsb.workloads.CoreWorkload;
 
-/** YCSB's own core workload on a binding that verifies every read, stepped by the comparison's timer. One thread only. */
+/**
+ * YCSB's own core workload on a binding that verifies every read, stepped by the comparison's timer. One thread only.
+ */
 final class Ycsb implements Operation {
     private static final int HASH_DIGITS = 19;
     private static final int SHARED_ZEROS = 9;

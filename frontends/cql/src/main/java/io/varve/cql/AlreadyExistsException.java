@@ -14,6 +14,7 @@ public final class AlreadyExistsException extends CqlException {
         this.table = table;
     }
 
+    /** The bare name of the keyspace. */
     public String keyspace() {
         return keyspace;
     }

@@ -39,11 +39,14 @@ public final class Cql implements AutoCloseable {
         this.database = database;
     }
 
+    /** Opens a store with {@link Options#defaults}. */
     public static Cql open(Path directory) {
         return open(directory, Options.defaults());
     }
 
-    /** Opens a store as {@link Varve#open(Path, Options)} does, and finishes any index or view that a crash interrupted. */
+    /**
+     * Opens a store as {@link Varve#open(Path, Options)} does, and finishes any index or view that a crash interrupted.
+     */
     public static Cql open(Path directory, Options options) {
         Varve db = Varve.open(directory, options);
         try {

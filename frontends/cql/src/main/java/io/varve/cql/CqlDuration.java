@@ -4,7 +4,9 @@ import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.internal.type.Durations;
 
-/** A value of the type {@code duration}. Its three parts do not convert into each other, and none may differ in sign. */
+/**
+ * A value of the type {@code duration}. Its three parts do not convert into each other, and none may differ in sign.
+ */
 public record CqlDuration(int months, int days, long nanos) {
     public CqlDuration {
         require(

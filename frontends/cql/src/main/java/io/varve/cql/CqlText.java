@@ -36,7 +36,9 @@ public final class CqlText {
         return own.parts().isEmpty() ? Literals.text(own, bytes) : Literals.format(own, bytes);
     }
 
-    /** As {@code toJson} gives it, unless that would lose it, as it does NaN. Then it is {@link #format} as a string. */
+    /**
+     * As {@code toJson} gives it, unless that would lose it, as it does NaN. Then it is {@link #format} as a string.
+     */
     public static String json(DataType type, ByteBuffer value) {
         var own = (CqlType) type;
         if (!value.hasRemaining() || own.involves(Kind.DOUBLE) || own.involves(Kind.FLOAT)) {

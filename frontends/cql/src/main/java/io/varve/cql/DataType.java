@@ -1,9 +1,10 @@
 package io.varve.cql;
 
+import io.varve.cql.internal.type.CqlType;
 import java.util.List;
 
 /** The type of a column or a bound value. Immutable. {@code toString} gives it as CQL. */
-public interface DataType {
+public sealed interface DataType permits CqlType {
     /** Each kind with the Java class of its values. */
     enum Kind {
         /** {@code String} */
@@ -58,6 +59,7 @@ public interface DataType {
         UDT
     }
 
+    /** Which of the types it is. */
     Kind kind();
 
     /** The element type of a list or set, the key and value types of a map, or the types of the fields. */

@@ -52,6 +52,7 @@ public final class Prepared {
         return new Prepared(other, planner);
     }
 
+    /** The bind markers, in their order. */
     public List<ColumnSpec> markers() {
         return List.copyOf(planner.current().markers());
     }

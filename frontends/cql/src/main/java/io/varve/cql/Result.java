@@ -13,7 +13,8 @@ import java.util.stream.StreamSupport;
 
 /**
  * What a statement gave. Immutable. It holds one page of rows and nothing of the store's, so it needs no closing.
- * Iterating goes on through the later pages, each of which is read when it is reached and shows the store as it is then.
+ * Iterating goes on through the later pages, each of which is read when it is reached and shows the store as it is
+ * then.
  */
 public final class Result implements Iterable<Row> {
     private final Request request;
@@ -41,6 +42,7 @@ public final class Result implements Iterable<Row> {
         return Optional.ofNullable(outcome.pagingState()).map(byte[]::clone);
     }
 
+    /** The first row of this page, if it has one. */
     public Optional<Row> first() {
         return outcome.rows().isEmpty()
                 ? Optional.empty()
@@ -54,6 +56,7 @@ public final class Result implements Iterable<Row> {
                 || first().map(row -> !Boolean.FALSE.equals(row.get(0))).orElse(true);
     }
 
+    /** What the statement did to the schema, if anything. */
     public Optional<SchemaChange> schemaChange() {
         return Optional.ofNullable(outcome.change());
     }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A row of a result. Immutable. Its values have the classes that {@link DataType.Kind} names, and each call makes new ones. */
+/**
+ * A row of a result. Immutable. Its values have the classes that {@link DataType.Kind} names, and each call makes new
+ * ones.
+ */
 public final class Row {
     private final List<Spec> columns;
     private final byte[][] values;
@@ -22,6 +25,7 @@ public final class Row {
         this.values = values;
     }
 
+    /** As {@link Result#columns}. */
     public List<ColumnSpec> columns() {
         return List.copyOf(columns);
     }
@@ -36,6 +40,7 @@ public final class Row {
         return get(indexOf(column));
     }
 
+    /** As {@link #get(int)}, but a value of another class throws {@link InvalidQueryException}. */
     public <T> @Nullable T get(int index, Class<T> type) {
         Object value = get(index);
         if (value != null && !type.isInstance(value)) {
@@ -46,6 +51,7 @@ public final class Row {
         return type.cast(value);
     }
 
+    /** As {@link #get(int, Class)}, by name. */
     public <T> @Nullable T get(String column, Class<T> type) {
         return get(indexOf(column), type);
     }

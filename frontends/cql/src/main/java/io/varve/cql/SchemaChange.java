@@ -6,12 +6,14 @@ package io.varve.cql;
  * @param name empty for a keyspace
  */
 public record SchemaChange(Action action, Target target, String keyspace, String name) {
+    /** What was done. */
     public enum Action {
         CREATED,
         UPDATED,
         DROPPED
     }
 
+    /** To what it was done. */
     public enum Target {
         KEYSPACE,
         TABLE,

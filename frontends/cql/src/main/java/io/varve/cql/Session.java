@@ -39,6 +39,7 @@ public final class Session {
         return Request.ofBatch(this, type, List.copyOf(writes));
     }
 
+    /** The keyspace that USE has chosen, if any. */
     public Optional<String> keyspace() {
         return Optional.ofNullable(keyspace);
     }

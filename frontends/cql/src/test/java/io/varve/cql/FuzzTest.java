@@ -8,7 +8,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs Jazzer in a small heap, starting from the recorded statements. {@code varve.fuzzRuns} sets how many inputs it tries. */
+/**
+ * Runs Jazzer in a small heap, starting from the recorded statements. {@code varve.fuzzRuns} sets how many inputs it
+ * tries.
+ */
 @Tag("slow")
 class FuzzTest {
     @Test

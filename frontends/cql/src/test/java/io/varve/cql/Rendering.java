@@ -22,7 +22,9 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** A result as the lines of a case file. It reads serialized values by itself, so it shares no fault with the module. */
+/**
+ * A result as the lines of a case file. It reads serialized values by itself, so it shares no fault with the module.
+ */
 final class Rendering {
     private static final DateTimeFormatter TIMESTAMP =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);

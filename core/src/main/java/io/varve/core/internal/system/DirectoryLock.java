@@ -50,7 +50,9 @@ final class DirectoryLock implements Disk.Handle {
         }
     }
 
-    /** The JVM refuses even shared locks that overlap. So readers take turns at byte 0, and a writer takes all bytes. */
+    /**
+     * The JVM refuses even shared locks that overlap. So readers take turns at byte 0, and a writer takes all bytes.
+     */
     private void keepOutThisProcess(Path directory, boolean shared) throws IOException {
         FileChannel guard = open(directory.resolve("LOCK.jvm"), shared);
         long ownByte = Thread.currentThread().getId();

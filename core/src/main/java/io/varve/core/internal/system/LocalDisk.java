@@ -139,7 +139,9 @@ public final class LocalDisk implements Disk {
         return call("lock", directory, () -> DirectoryLock.acquire(directory, shared));
     }
 
-    /** This kind of channel ignores interrupts. Trying again would not do: the kernel reports a failed sync only once. */
+    /**
+     * This kind of channel ignores interrupts. Trying again would not do: the kernel reports a failed sync only once.
+     */
     private static void force(Path path) {
         run("sync", path, () -> {
             try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, StandardOpenOption.READ)) {

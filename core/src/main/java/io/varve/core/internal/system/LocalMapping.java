@@ -16,8 +16,8 @@ import org.agrona.IoUtil;
 /**
  * A real mapping, in pieces because one buffer cannot pass 2 GiB. Closing unmaps it at once.
  *
- * <p>HotSpot abandons a copy that faults, and throws only later. So each copy's last bytes are checked, and if they have
- * not arrived, the error is fetched while it can still be caught.
+ * <p>HotSpot abandons a copy that faults, and throws only later. So each copy's last bytes are checked, and if they
+ * have not arrived, the error is fetched while it can still be caught.
  */
 final class LocalMapping implements Disk.WritableMapping {
     private static final int PIECE_SHIFT = 30;

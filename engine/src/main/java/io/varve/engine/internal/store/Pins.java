@@ -47,7 +47,7 @@ public final class Pins {
         batch.orderOperations();
         batch.stamp(
                 Math.max(core.context().clock().readMicros(), core.timestamps().highest() + 1), moment.nowMillis());
-        var buffer = new WriteBuffer(core.context().budget(), core.context().counters());
+        var buffer = core.context().newBuffer();
         try {
             for (var operations = new BatchReader().wrap(batch.array(), 0, batch.length()); operations.next(); ) {
                 if (operations.family() == family.id()) {

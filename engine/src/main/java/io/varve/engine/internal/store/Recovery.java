@@ -8,7 +8,9 @@ import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.error.CorruptFileException;
 import org.slf4j.LoggerFactory;
 
-/** Brings a store's memory back to where its manifest and log left off. Runs before any other thread knows the store. */
+/**
+ * Brings a store's memory back to where its manifest and log left off. Runs before any other thread knows the store.
+ */
 public final class Recovery {
     private final Core core;
     private final Context context;

@@ -9,12 +9,12 @@ import java.util.stream.Collectors;
 
 /**
  * A tuple. Serialized, each part follows its length in 4 big-endian bytes. As a key, the parts' keys follow one
- * another with a byte between, so the key of a tuple's first parts is a prefix of the keys of all tuples that start with
- * them. A name that is stored without its last parts ends with a lower byte there.
+ * another with a byte between, so the key of a tuple's first parts is a prefix of the keys of all tuples that start
+ * with them. A name that is stored without its last parts ends with a lower byte there.
  */
 public record Composite(List<Encoding> parts) implements Encoding {
     public static final int GOES_ON = 3;
-    private static final int STOPS = 2;
+    public static final int STOPS = 2;
 
     static final String PREFIX = "tuple(";
     static final String SEPARATOR = ", ";

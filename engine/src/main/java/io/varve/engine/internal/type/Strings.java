@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.entry.Limits;
 import io.varve.error.InvalidInputException;
 
 /** Byte strings as keys: 0x00 ends one, and the bytes 0x00 and 0x01 within it become 0x01 0x01 and 0x01 0x02. */
@@ -16,6 +17,7 @@ public final class Strings {
 
     /** Refuses half a surrogate pair, which the JDK would quietly store as a question mark. */
     public static byte[] toUtf8(String text) {
+        requireNotHuge(text.length());
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i))) {
                 if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
@@ -28,6 +30,7 @@ public final class Strings {
     }
 
     public static byte[] toAscii(String text) {
+        requireNotHuge(text.length());
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {
                 throw new InvalidInputException(
@@ -35,6 +38,14 @@ public final class Strings {
             }
         }
         return text.getBytes(UTF_8);
+    }
+
+    /** Refuses what is far past every limit before it is copied. The exact limits are checked on the copy. */
+    public static void requireNotHuge(int length) {
+        if (length > Limits.BATCH_BYTES) {
+            throw new InvalidInputException("an argument has a length of " + length + ", and the limits are "
+                    + Limits.NAME_BYTES + " bytes for a key or name and " + Limits.VALUE_BYTES + " for a value");
+        }
     }
 
     static boolean isAscii(byte[] in, int offset, int length) {

@@ -7,7 +7,7 @@ import io.varve.Varve;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.Cql;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

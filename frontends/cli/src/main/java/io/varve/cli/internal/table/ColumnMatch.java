@@ -5,7 +5,7 @@ import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.ColumnSpec;
 import io.varve.cql.CqlText;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

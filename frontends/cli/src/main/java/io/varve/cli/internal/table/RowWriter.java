@@ -10,7 +10,7 @@ import io.varve.cql.DataType;
 import io.varve.cql.Prepared;
 import io.varve.cql.Row;
 import io.varve.cql.Session;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import io.varve.cli.internal.text.Text;
 import io.varve.cql.Cql;
 import io.varve.cql.Result;
 import io.varve.cql.Row;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

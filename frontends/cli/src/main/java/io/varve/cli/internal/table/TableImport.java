@@ -17,7 +17,7 @@ import io.varve.cql.Cql;
 import io.varve.cql.CqlException;
 import io.varve.cql.CqlText;
 import io.varve.cql.DataType;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import io.varve.error.NotAStoreException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

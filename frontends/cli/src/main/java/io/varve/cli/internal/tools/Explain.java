@@ -13,7 +13,7 @@ import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.Cql;
-import io.varve.cql.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable;
 import io.varve.engine.internal.inspect.Inspector;
 import io.varve.engine.internal.inspect.Verdict;
 import io.varve.engine.internal.inspect.Write;

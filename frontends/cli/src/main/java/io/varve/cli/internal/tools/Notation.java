@@ -4,8 +4,8 @@ import io.varve.ColumnFamily;
 import io.varve.cli.internal.family.FamilyName;
 import io.varve.cli.internal.family.Values;
 import io.varve.cql.Cql;
-import io.varve.cql.StoredTable;
-import io.varve.cql.StoredTable.Bound;
+import io.varve.cql.internal.inspect.StoredTable;
+import io.varve.cql.internal.inspect.StoredTable.Bound;
 import io.varve.engine.internal.inspect.Write;
 import org.jspecify.annotations.Nullable;
 

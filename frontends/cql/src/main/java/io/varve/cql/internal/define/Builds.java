@@ -12,7 +12,10 @@ import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.write.Derivations;
 import io.varve.error.InvalidInputException;
 
-/** Creates indexes and views. One is stored as unbuilt, so that writes keep it up; then filled; and then stored as built. */
+/**
+ * Creates indexes and views. One is stored as unbuilt, so that writes keep it up; then filled; and then stored as
+ * built.
+ */
 public record Builds(Database database) {
     /** Finishes the changes of schema that a crash cut short. */
     public void recover() {

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of several partitions in the order of their first clustering values. Ties keep the order of the partitions. */
+/**
+ * The lines of several partitions in the order of their first clustering values. Ties keep the order of the partitions.
+ */
 final class Merge implements Lines {
     @SuppressWarnings("ArrayRecordComponent") // Heads are compared by their parts.
     private record Head(Line line, byte[] order, int partition) {}

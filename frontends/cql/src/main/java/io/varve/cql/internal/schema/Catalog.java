@@ -49,7 +49,10 @@ public final class Catalog {
         return changed;
     }
 
-    /** Loads anew each keyspace in which Java code has dropped a family, even if it made the same again. Says whether there was one. */
+    /**
+     * Loads anew each keyspace in which Java code has dropped a family, even if it made the same again. Says whether
+     * there was one.
+     */
     public synchronized boolean forgetDropped() {
         boolean any = false;
         for (KeyspaceSchema keyspace : current.keyspaces().values()) {

@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** All keyspaces at one time, by name. A change makes a new one, so a plan is current while its schema is the same object. */
+/**
+ * All keyspaces at one time, by name. A change makes a new one, so a plan is current while its schema is the same
+ * object.
+ */
 public final class Schema {
     private final Map<String, KeyspaceSchema> keyspaces;
 

@@ -147,7 +147,9 @@ public record StoredSchema(Keyspace keyspace) {
                         () -> keyspace.family(name, Type.BYTES, Type.BYTES, Type.BYTES, options));
     }
 
-    /** Written out in full, a statement may pass a limit that it kept as given. It must be refused before it is stored. */
+    /**
+     * Written out in full, a statement may pass a limit that it kept as given. It must be refused before it is stored.
+     */
     private static String readable(String statement) {
         Parser.parse(statement);
         return statement;

@@ -170,7 +170,10 @@ public final class Table {
         return new QualifiedName(keyspace, name).toString();
     }
 
-    /** Cassandra sorts the columns with one cell and those with many apart, taking a name's first byte as signed, and then merges them by unsigned bytes. */
+    /**
+     * Cassandra sorts the columns with one cell and those with many apart, taking a name's first byte as signed, and
+     * then merges them by unsigned bytes.
+     */
     private static Stream<Column> byName(List<Column> columns) {
         Deque<Column> single = new ArrayDeque<>();
         Deque<Column> multiple = new ArrayDeque<>();

@@ -22,7 +22,10 @@ public final class Views {
     private final Table base;
     private final List<String> keyNamesThen;
 
-    /** @param keyNamesThen what the columns of the base's primary key were called when the statement was stored; empty if it is new */
+    /**
+     * @param keyNamesThen what the columns of the base's primary key were called when the statement was stored; empty
+     * if it is new
+     */
     public Views(Table base, List<String> keyNamesThen) {
         this.base = base;
         this.keyNamesThen = keyNamesThen;

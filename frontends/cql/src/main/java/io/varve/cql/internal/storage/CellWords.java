@@ -3,7 +3,7 @@ package io.varve.cql.internal.storage;
 import static java.util.stream.Collectors.joining;
 
 import io.varve.Slice;
-import io.varve.cql.StoredTable.Bound;
+import io.varve.cql.internal.inspect.StoredTable.Bound;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Slot;
 import io.varve.cql.internal.schema.Table;

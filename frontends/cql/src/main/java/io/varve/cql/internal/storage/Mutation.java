@@ -140,7 +140,10 @@ public final class Mutation {
             }
         }
 
-        /** The elements of a list. As in Cassandra, they have this statement's changes, and not those of others in the batch. */
+        /**
+         * The elements of a list. As in Cassandra, they have this statement's changes, and not those of others in the
+         * batch.
+         */
         public List<Cell> elements(Column column) {
             Map<BigInteger, Cell> elements = new TreeMap<>();
             stored(column).forEach(cell -> elements.put(new BigInteger(cell.path()), cell));

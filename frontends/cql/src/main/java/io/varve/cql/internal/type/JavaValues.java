@@ -44,7 +44,9 @@ public final class JavaValues {
         };
     }
 
-    /** Also takes a {@link ByteBuffer} as the serialized form of any type, and any number that the type holds exactly. */
+    /**
+     * Also takes a {@link ByteBuffer} as the serialized form of any type, and any number that the type holds exactly.
+     */
     public static byte[] write(CqlType type, Object value) {
         if (value instanceof ByteBuffer buffer) {
             byte[] copy = new byte[buffer.remaining()];

@@ -31,7 +31,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The restrictions of a statement, sorted into those that say where to read and those that only filter what is read. */
+/**
+ * The restrictions of a statement, sorted into those that say where to read and those that only filter what is read.
+ */
 public final class Where {
     private final Table table;
     private final List<Restriction> tokens = new ArrayList<>();
@@ -199,8 +201,8 @@ public final class Where {
     }
 
     /**
-     * The rows on the right side of a bound. {@code (a, b) > (1, 2)} is those with a above 1, and those with a = 1 and b
-     * above 2. Where the columns' directions differ, those do not lie together.
+     * The rows on the right side of a bound. {@code (a, b) > (1, 2)} is those with a above 1, and those with a = 1 and
+     * b above 2. Where the columns' directions differ, those do not lie together.
      */
     private static List<Range> beyond(byte[][] named, Restriction bound, Scope scope, CellFormat format) {
         byte[][] values = join(named, bound.operands().apply(scope).get(0));

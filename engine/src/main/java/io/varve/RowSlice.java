@@ -9,8 +9,10 @@ import java.util.List;
  * @param <N> the class of the names
  * @param <V> the class of the values
  */
-public sealed interface Row<R, N, V> permits Results.OneRow {
+public sealed interface RowSlice<R, N, V> permits Results.OneRow {
+    /** The row's key. */
     R key();
 
+    /** In the query's order. */
     List<Column<N, V>> columns();
 }

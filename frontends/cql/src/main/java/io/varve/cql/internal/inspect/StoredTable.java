@@ -1,6 +1,9 @@
-package io.varve.cql;
+package io.varve.cql.internal.inspect;
 
 import io.varve.Slice;
+import io.varve.cql.ColumnSpec;
+import io.varve.cql.Cql;
+import io.varve.cql.CqlText;
 import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.expr.Spec;
 import io.varve.cql.internal.schema.Catalog;
@@ -15,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A table or view as its family stores it, for tools that look below CQL. It turns the family's row keys, names and
+ * A table or view as its family stores it, for the command line alone. It turns the family's row keys, names and
  * values into words for people, whose form may change. It keeps the schema that it was found with.
  */
 public final class StoredTable {
@@ -34,7 +37,7 @@ public final class StoredTable {
 
     /** By bare names. A family that Java code made is a table too, if CQL has its types. */
     public static Optional<StoredTable> find(Cql cql, String keyspace, String name) {
-        Catalog catalog = cql.session().database().catalog();
+        var catalog = new Catalog(cql.store());
         catalog.refresh();
         return Optional.ofNullable(catalog.current().keyspaces().get(keyspace))
                 .filter(schema -> schema.families().containsKey(name) && schema.find(name) != null)
