@@ -10,6 +10,10 @@
   <artifactId>varve-compaction</artifactId>
   <description>The size-tiered choice, the purge rule and the merge job</description>
 
+  <properties>
+    <varve.uses>io.varve:varve-core,io.varve:varve-sstable</varve.uses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>

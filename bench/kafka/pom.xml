@@ -13,6 +13,7 @@
   <description>Varve's state stores beside Kafka's own</description>
 
   <properties>
+    <varve.uses>io.varve:varve-bench,io.varve:varve-kafka-streams</varve.uses>
     <kafka.version>4.4.0</kafka.version>
   </properties>
 

@@ -10,6 +10,10 @@
   <artifactId>varve-cql</artifactId>
   <description>CQL on a Varve store, in process</description>
 
+  <properties>
+    <varve.uses>io.varve:varve-engine</varve.uses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>

@@ -11,6 +11,7 @@
   <description>Varve as JanusGraph's storage backend</description>
 
   <properties>
+    <varve.uses>io.varve:varve-engine</varve.uses>
     <janusgraph.version>1.1.0</janusgraph.version>
   </properties>
 

@@ -11,6 +11,10 @@
   <artifactId>varve-junit</artifactId>
   <description>A JUnit 5 extension that gives each test its own Varve server or store</description>
 
+  <properties>
+    <varve.uses>io.varve:varve-engine,io.varve:varve-cql,io.varve:varve-server</varve.uses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>

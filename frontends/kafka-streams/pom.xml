@@ -11,6 +11,7 @@
   <description>State stores for Kafka Streams, and a wide-column table across machines</description>
 
   <properties>
+    <varve.uses>io.varve:varve-engine</varve.uses>
     <kafka.version>4.4.0</kafka.version>
   </properties>
 

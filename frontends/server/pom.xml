@@ -11,6 +11,10 @@
   <artifactId>varve-server</artifactId>
   <description>A Varve store for Cassandra's drivers, over native protocol v4</description>
 
+  <properties>
+    <varve.uses>io.varve:varve-engine,io.varve:varve-cql</varve.uses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.varve</groupId>
