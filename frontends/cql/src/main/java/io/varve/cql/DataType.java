@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The type of a column or a bound value. Immutable. {@code toString} gives it as CQL. */
 public sealed interface DataType permits CqlType {
-    /** Each kind with the Java class of its values. */
+    /** Each kind with the Java class of its values. A later version may add kinds. */
     enum Kind {
         /** {@code String} */
         ASCII,

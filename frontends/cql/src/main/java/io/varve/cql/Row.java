@@ -7,6 +7,7 @@ import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.expr.Spec;
 import io.varve.cql.internal.type.JavaValues;
 import io.varve.cql.internal.type.Literals;
+import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -40,15 +41,18 @@ public final class Row {
         return get(indexOf(column));
     }
 
-    /** As {@link #get(int)}, but a value of another class throws {@link InvalidQueryException}. */
+    /** As {@link #get(int)}, but a value of another class throws {@link InvalidQueryException}. A primitive class stands for its wrapper. */
+    @SuppressWarnings("unchecked") // int.class is a Class<Integer>.
     public <T> @Nullable T get(int index, Class<T> type) {
         Object value = get(index);
-        if (value != null && !type.isInstance(value)) {
+        Class<?> wanted =
+                type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
+        if (value != null && !wanted.isInstance(value)) {
             throw invalid(
                     "the column %s holds a %s, not a %s",
                     columns.get(index), value.getClass().getName(), type.getName());
         }
-        return type.cast(value);
+        return (T) value;
     }
 
     /** As {@link #get(int, Class)}, by name. */

@@ -13,7 +13,7 @@ public record SchemaChange(Action action, Target target, String keyspace, String
         DROPPED
     }
 
-    /** To what it was done. */
+    /** To what it was done. A later version may add targets. */
     public enum Target {
         KEYSPACE,
         TABLE,

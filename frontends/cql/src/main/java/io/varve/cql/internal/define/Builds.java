@@ -7,10 +7,9 @@ import io.varve.cql.internal.plan.Database;
 import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.StoredSchema;
-import io.varve.cql.internal.schema.SystemSchema;
 import io.varve.cql.internal.schema.Table;
-import io.varve.cql.internal.write.Derivations;
 import io.varve.error.InvalidInputException;
+import io.varve.error.VarveException;
 
 /**
  * Creates indexes and views. One is stored as unbuilt, so that writes keep it up; then filled; and then stored as
@@ -19,16 +18,21 @@ import io.varve.error.InvalidInputException;
 public record Builds(Database database) {
     /** Finishes the changes of schema that a crash cut short. */
     public void recover() {
+        dropOrphans();
         for (KeyspaceSchema keyspace : database.catalog().current().keyspaces().values()) {
-            if (SystemSchema.isSystem(keyspace.name())) {
-                continue;
-            }
-            database.change(() -> stored(keyspace.name()).dropOrphans(keyspace));
+
             for (Table table : keyspace.tables().values()) {
                 keyspace.derivedOf(table).stream()
                         .filter(derived -> !derived.built())
                         .forEach(this::resume);
             }
+        }
+    }
+
+    /** Frees their names, so that nothing new starts with their cells. */
+    void dropOrphans() {
+        for (KeyspaceSchema keyspace : database.catalog().current().keyspaces().values()) {
+            StoredSchema.orphans(keyspace).forEach(orphan -> database.change(orphan::drop));
         }
     }
 
@@ -45,15 +49,22 @@ public record Builds(Database database) {
         }
     }
 
-    /** If a row cannot be in it, it is dropped, and nothing has changed. */
+    /** If it cannot be filled, it is dropped, and nothing has changed. */
     private void build(Derived derived) {
         KeyspaceSchema keyspace =
                 database.catalog().current().keyspace(derived.base().keyspace());
         try {
-            Derivations.fill(database, keyspace, derived);
-        } catch (InvalidQueryException | InvalidInputException e) {
-            database.change(keyspace.family(derived.familyName())::drop);
-            throw invalid("a row of %s cannot be in %s: %s", derived.base(), derived.name(), e.getMessage());
+            new Filling(database, keyspace, derived).run();
+        } catch (RuntimeException e) {
+            try {
+                database.change(keyspace.family(derived.familyName())::drop);
+            } catch (VarveException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+                throw e;
+            }
+            throw e instanceof InvalidQueryException || e instanceof InvalidInputException
+                    ? invalid("a row of %s cannot be in %s: %s", derived.base(), derived.name(), e.getMessage())
+                    : e;
         }
         database.change(() -> stored(keyspace.name()).save(derived, true));
     }

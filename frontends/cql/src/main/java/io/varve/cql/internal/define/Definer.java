@@ -46,6 +46,7 @@ final class Definer {
         this.database = database;
         this.current = current;
         database.catalog().refresh();
+        new Builds(database).dropOrphans();
         schema = database.catalog().current();
     }
 

@@ -80,15 +80,15 @@ final class Arithmetic {
             throw invalid("a %s cannot be cast to %s", from, to);
         }
         return new Typed(to, scope -> {
-            byte[] value = operand.value().getSet(scope, "what is cast");
+            byte[] value = operand.value().getUnlessUnset(scope, "what is cast");
             return isMissing(from, value) ? null : convert.apply(requireNonNull(value));
         });
     }
 
     private static Typed combine(CqlType type, Typed left, Typed right, BinaryOperator<byte[]> operation) {
         return new Typed(type, scope -> {
-            byte[] x = left.value().getSet(scope, "an operand");
-            byte[] y = right.value().getSet(scope, "an operand");
+            byte[] x = left.value().getUnlessUnset(scope, "an operand");
+            byte[] y = right.value().getUnlessUnset(scope, "an operand");
             try {
                 return isMissing(left.type(), x) || isMissing(right.type(), y)
                         ? null

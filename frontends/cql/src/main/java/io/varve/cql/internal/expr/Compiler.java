@@ -69,7 +69,7 @@ public final class Compiler {
             List<Value> values = written.items().stream()
                     .map(item -> term(item, type, receiver))
                     .toList();
-            return scope -> evaluate(values, scope, receiver);
+            return scope -> evaluate(values, scope, receiver, Long.MAX_VALUE);
         }
         CqlType list = CqlType.of(Kind.LIST, type.frozen());
         Value value = term(expr, list, "in(" + receiver + ")");
@@ -137,10 +137,19 @@ public final class Compiler {
                 || expr instanceof Expr.Fields;
     }
 
+    /** The parts of one value. */
     static List<byte @Nullable []> evaluate(List<Value> values, Scope scope, Object receiver) {
+        return evaluate(values, scope, receiver, Limits.VALUE_BYTES);
+    }
+
+    private static List<byte @Nullable []> evaluate(List<Value> values, Scope scope, Object receiver, long limit) {
         List<byte @Nullable []> results = new ArrayList<>(values.size());
+        long bytes = 0;
         for (Value value : values) {
-            results.add(value.getSet(scope, receiver));
+            byte[] result = value.getUnlessUnset(scope, receiver);
+            bytes += result == null ? 0 : result.length;
+            require(bytes <= limit, "%s makes a value larger than the limit of %s bytes", receiver, limit);
+            results.add(result);
         }
         return results;
     }

@@ -100,14 +100,14 @@ final class Functions {
             return new Typed(
                     CqlType.TEXT,
                     scope -> Compiler.bounded(Bytes.of(
-                            JsonWriter.write(argument.type(), argument.value().getSet(scope, call)))));
+                            JsonWriter.write(argument.type(), argument.value().getUnlessUnset(scope, call)))));
         } else if (name.equals("fromjson")) {
             if (wanted == null) {
                 throw invalid("%s can only give a value to a column, which tells it the type", call.function());
             }
             Value text = compiler.term(onlyArgument(call), CqlType.TEXT, argumentName(call, 0));
             return new Typed(wanted, scope -> {
-                byte[] json = text.getSet(scope, call);
+                byte[] json = text.getUnlessUnset(scope, call);
                 return json == null ? null : JsonReader.read(wanted, Bytes.toText(json));
             });
         }
@@ -128,7 +128,7 @@ final class Functions {
                 .orElseThrow(() -> invalid("%s does not take a %s", call.function(), argument.type()));
         boolean ofTimes = OF_TIMES.containsValue(overloads);
         return new Typed(chosen.to, scope -> {
-            byte[] value = argument.value().getSet(scope, receiver);
+            byte[] value = argument.value().getUnlessUnset(scope, receiver);
             return value == null || (ofTimes && value.length == 0) ? null : chosen.body.apply(value);
         });
     }

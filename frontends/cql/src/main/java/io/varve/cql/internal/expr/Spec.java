@@ -7,7 +7,7 @@ import io.varve.cql.internal.type.CqlType;
 /** A column of a result, or a bind marker. */
 public record Spec(String keyspace, String table, String name, CqlType type) implements ColumnSpec {
     public static Spec of(Table table, String name, CqlType type) {
-        return new Spec(table.keyspace(), table.name(), name, type.frozen());
+        return new Spec(table.keyspace(), table.name(), name, type);
     }
 
     @Override

@@ -13,7 +13,7 @@ public interface Value {
     byte @Nullable [] get(Scope scope);
 
     /** Refuses an unset value. */
-    default byte @Nullable [] getSet(Scope scope, Object what) {
+    default byte @Nullable [] getUnlessUnset(Scope scope, Object what) {
         byte[] value = get(scope);
         if (value == UNSET) {
             throw invalid("%s cannot be left unset", what);
@@ -23,7 +23,7 @@ public interface Value {
 
     /** Refuses a null too. */
     default byte[] getGiven(Scope scope, Object what) {
-        byte[] value = getSet(scope, what);
+        byte[] value = getUnlessUnset(scope, what);
         if (value == null) {
             throw invalid("%s cannot be null", what);
         }

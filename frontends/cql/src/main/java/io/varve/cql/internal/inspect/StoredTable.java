@@ -38,7 +38,7 @@ public final class StoredTable {
     /** By bare names. A family that Java code made is a table too, if CQL has its types. */
     public static Optional<StoredTable> find(Cql cql, String keyspace, String name) {
         var catalog = new Catalog(cql.store());
-        catalog.refresh();
+
         return Optional.ofNullable(catalog.current().keyspaces().get(keyspace))
                 .filter(schema -> schema.families().containsKey(name) && schema.find(name) != null)
                 .map(schema -> new StoredTable(schema, schema.table(name)));

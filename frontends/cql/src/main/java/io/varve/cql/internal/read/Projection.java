@@ -73,7 +73,7 @@ final class Projection {
     byte[][] apply(Scope scope) {
         byte[][] row = new byte[values.length][];
         for (int i = 0; i < row.length; i++) {
-            row[i] = values[i].getSet(scope, "a selected value");
+            row[i] = values[i].getUnlessUnset(scope, "a selected value");
         }
         if (json == null) {
             return row;

@@ -168,8 +168,8 @@ final class SystemRows {
                         "table_name", table.name(),
                         "column_name", slot.getKey(),
                         "dropped_time", Instant.ofEpochMilli(slot.getValue().droppedMicros() / 1000),
-                        "kind", slot.getValue().droppedAs().endsWith(" static") ? "static" : "regular",
-                        "type", slot.getValue().droppedAs().replaceFirst(" static$", "")));
+                        "kind", slot.getValue().wasStatic() ? "static" : "regular",
+                        "type", slot.getValue().droppedType()));
     }
 
     private static Map<String, Object> with(Map<String, Object> row, Map<String, Object> more) {

@@ -12,20 +12,16 @@ import io.varve.cql.internal.syntax.Definition.Rename;
 import io.varve.cql.internal.syntax.Definition.SetOptions;
 import io.varve.cql.internal.syntax.Relation;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Sortable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** Works out what ALTER makes of a table, a view or a type. It stores nothing. */
 public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
-    /** A dropped column's type, and one that can read its cells. */
-    private static final Set<String> WIDENINGS =
-            Set.of("ascii text", "ascii blob", "text blob", "timeuuid uuid", "bigint timestamp", "timestamp bigint");
-
     public Table alter(Table table, Alteration alteration) {
         if (alteration instanceof AddColumns add) {
             return Tables.check(add(table, add));
@@ -70,6 +66,12 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
                     table);
             for (Column column : table.columns()) {
                 CqlType changed = Types.replace(column.type(), altered);
+                require(
+                        namesDecimals(column, changed) == namesDecimals(column, column.type()),
+                        "%s of %s orders values of %s, which therefore cannot gain its first decimal",
+                        column,
+                        table,
+                        type.name());
                 require(
                         !(column.isKey()
                                         ? changed.involves(Kind.DURATION)
@@ -118,6 +120,15 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
         return holder.involves(part -> part.name().equals(userType.name()));
     }
 
+    /** Whether the names of the column's cells hold decimals, which decides the form of their values. */
+    private static boolean namesDecimals(Column column, CqlType type) {
+        return column.role() == Column.Role.CLUSTERING
+                ? Sortable.losesSpelling(type)
+                : type.multiCell()
+                        && (type.kind() == Kind.SET || type.kind() == Kind.MAP)
+                        && Sortable.losesSpelling(type.keyType());
+    }
+
     private static boolean ordersDurations(CqlType type) {
         return (type.kind() == Kind.SET || type.kind() == Kind.MAP)
                 && type.keyType().involves(Kind.DURATION);
@@ -141,14 +152,15 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
                         "the counter %s was dropped, and cannot be added again",
                         column);
                 require(
-                        canRead(spelling(column), dropped.droppedAs()),
+                        dropped.canBeReadBy(column),
                         "%s was dropped as %s, and cannot come back as %s",
                         column,
                         dropped.droppedAs(),
-                        spelling(column));
-                if (!keyspace.derivedOf(table)
-                        .isEmpty()) { // Cells from after the drop would bring back rows that those lack.
-                    slots.put(column.name(), table.unusedSlot(renewed++));
+                        Slot.spelling(column));
+                // Cells from after the drop would bring back rows that an index or view lacks, or be read as another
+                // type of the same name.
+                if (!keyspace.derivedOf(table).isEmpty() || column.type().involves(Kind.UDT)) {
+                    slots.put(column.name(), dropped.withId(table.unusedSlotId() + renewed++));
                 }
             }
             if (table.hasCounters() != (column.type().kind() == Kind.COUNTER)) {
@@ -189,7 +201,7 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
                     new Slot(
                             column.slot().id(),
                             Objects.requireNonNullElseGet(drop.timestamp(), timestamps::getAsLong),
-                            spelling(column)));
+                            Slot.spelling(column)));
         }
         return table.with(columns, slots);
     }
@@ -213,15 +225,5 @@ public record Alterations(KeyspaceSchema keyspace, LongSupplier timestamps) {
         for (Index index : keyspace.indexesOf(table)) {
             require(!index.column().equals(column), "%s has the index %s; drop that first", column, index.name());
         }
-    }
-
-    private static boolean canRead(String added, String dropped) {
-        return added.equals(dropped)
-                || (added.endsWith(" static") == dropped.endsWith(" static")
-                        && WIDENINGS.contains((dropped + " " + added).replace(" static", "")));
-    }
-
-    private static String spelling(Column column) {
-        return column.type() + (column.isStatic() ? " static" : "");
     }
 }

@@ -30,7 +30,8 @@ public final class Catalog {
     /** Takes in what has changed in the store's schema, through CQL or Java, and says whether anything has. */
     public synchronized boolean refresh() {
         Map<String, KeyspaceSchema> keyspaces = new HashMap<>(system);
-        boolean changed = loadedFrom.keySet().retainAll(db.keyspaces());
+        loadedFrom.keySet().retainAll(db.keyspaces());
+        boolean changed = false;
         for (String name : db.keyspaces()) {
             if (SystemSchema.isSystem(name)) {
                 continue;
@@ -43,6 +44,7 @@ public final class Catalog {
             loadedFrom.put(name, options);
             changed |= !same;
         }
+        changed |= !keyspaces.keySet().equals(current.keyspaces().keySet());
         if (changed) {
             current = new Schema(keyspaces);
         }
@@ -54,14 +56,13 @@ public final class Catalog {
      * there was one.
      */
     public synchronized boolean forgetDropped() {
-        boolean any = false;
+
         for (KeyspaceSchema keyspace : current.keyspaces().values()) {
             if (keyspace.families().values().stream().anyMatch(Catalog::isDropped)) {
-                loadedFrom.put(keyspace.name(), Map.of("", FamilyOptions.defaults()));
-                any = true;
+                loadedFrom.remove(keyspace.name());
             }
         }
-        return refresh() || any;
+        return refresh();
     }
 
     /** Changes the store's schema, and takes that in before any other thread can see half of it. */

@@ -43,10 +43,19 @@ public final class SchemaText {
         return "CREATE TABLE " + table + " (" + columns + INDENT + primaryKey(table) + "\n)" + with(table);
     }
 
+    /** To be run anew, so without the {@code *} that would now take in a static column. */
     public static String view(View view) {
+        return view(view, view.selectsAll() && !view.base().hasStatics());
+    }
+
+    static String storedView(View view) {
+        return view(view, view.selectsAll());
+    }
+
+    private static String view(View view, boolean starred) {
         Table table = view.table();
         return "CREATE MATERIALIZED VIEW " + table + " AS" + INDENT + "SELECT "
-                + (view.selectsAll() && !view.base().hasStatics() ? "*" : Names.list(table.columns())) + INDENT
+                + (starred ? "*" : Names.list(table.columns())) + INDENT
                 + "FROM " + view.base() + INDENT
                 + "WHERE " + view.whereClause() + INDENT + primaryKey(table) + with(table);
     }

@@ -1,5 +1,9 @@
 package io.varve.cql.internal.schema;
 
+import static io.varve.cql.internal.Refusals.invalid;
+import static io.varve.cql.internal.Refusals.require;
+import static java.util.Objects.requireNonNull;
+
 import io.varve.ColumnFamily;
 import io.varve.FamilyOptions;
 import io.varve.Keyspace;
@@ -10,13 +14,18 @@ import io.varve.cql.internal.syntax.Definition;
 import io.varve.cql.internal.syntax.Parser;
 import io.varve.cql.internal.syntax.Statement;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.error.UnsupportedFormatException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +38,17 @@ import org.jspecify.annotations.Nullable;
 public record StoredSchema(Keyspace keyspace) {
     private static final String KEYSPACE_FAMILY = "cql:keyspace";
     private static final String STATEMENT = "cql";
+    private static final String FORMAT = "cql.format";
+    private static final String CURRENT_FORMAT = "1";
+    private static final String TABLE_ID = "cql.id";
+    private static final String BASE_ID = "cql.base";
     private static final String TYPE = "cql.type.";
     private static final String SLOT = "cql.slot.";
     private static final String BASE_KEY = "cql.key.";
     private static final String BUILT = "cql.built";
 
     public void save(KeyspaceOptions options, Collection<CqlType> types) {
-        FamilyOptions stored =
-                FamilyOptions.defaults().property(STATEMENT, SchemaText.keyspace(keyspace.name(), options));
+        FamilyOptions stored = stating(FamilyOptions.defaults(), SchemaText.keyspace(keyspace.name(), options));
         List<CqlType> ordered = SchemaText.inOrderOfCreation(types);
         for (int i = 0; i < ordered.size(); i++) {
             stored = stored.property(TYPE + i, readable(SchemaText.type(ordered.get(i))));
@@ -46,9 +58,12 @@ public record StoredSchema(Keyspace keyspace) {
 
     public void save(Table table) {
         Optional<ColumnFamily<?, ?, ?>> family = keyspace.find(table.name());
-        FamilyOptions stored = table.options()
-                .applyTo(family.map(ColumnFamily::options).orElse(byToken()))
-                .property(STATEMENT, readable(SchemaText.table(table)));
+        FamilyOptions stored = stating(
+                table.options().applyTo(family.map(ColumnFamily::options).orElse(byToken())), SchemaText.table(table));
+        if (!stored.properties().containsKey(TABLE_ID)) {
+            stored = stored.property(
+                    TABLE_ID, Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        }
         for (Map.Entry<String, Slot> slot : table.slots().entrySet()) {
             stored = stored.property(SLOT + slot.getKey(), slot.getValue().toString());
         }
@@ -68,76 +83,116 @@ public record StoredSchema(Keyspace keyspace) {
     public void save(Derived derived, boolean built) {
         FamilyOptions stored;
         if (derived instanceof View view) {
-            stored = view.table().options().applyTo(byToken()).property(STATEMENT, readable(SchemaText.view(view)));
+            stored = stating(view.table().options().applyTo(byToken()), SchemaText.storedView(view));
             List<Column> key = view.base().primaryKey();
             for (int i = 0; i < key.size(); i++) {
                 stored = stored.property(BASE_KEY + i, key.get(i).name());
             }
         } else {
-            stored = FamilyOptions.defaults().property(STATEMENT, SchemaText.index((Index) derived));
+            stored = stating(FamilyOptions.defaults(), SchemaText.index((Index) derived));
         }
-        createOrAlter(derived.familyName(), stored.gcGrace(Duration.ZERO).property(BUILT, Boolean.toString(built)));
+        String baseId = keyspace.find(derived.base().name())
+                .map(base -> property(base, TABLE_ID))
+                .orElseThrow(() -> invalid("%s has been dropped", derived.base()));
+        createOrAlter(
+                derived.familyName(),
+                stored.gcGrace(Duration.ZERO).property(BASE_ID, baseId).property(BUILT, Boolean.toString(built)));
     }
 
-    /** An index whose table is gone is left out. */
+    /**
+     * What Java code has made unreadable is left out, and so is a table whose index or view is, since a write would
+     * leave that behind. Statements on other tables still run.
+     */
     KeyspaceSchema load() {
         String name = keyspace.name();
         Map<String, ColumnFamily<?, ?, ?>> families = new TreeMap<>();
-        keyspace.families().forEach(family -> families.put(family.name(), family));
-        ColumnFamily<?, ?, ?> own = families.get(KEYSPACE_FAMILY);
-        KeyspaceOptions options = KeyspaceOptions.DEFAULT;
+        keyspace.families().forEach(family -> families.put(family.name(), checkFormat(family)));
         var types = new Types(name, new TreeMap<>());
-        if (own != null && statementOf(own) instanceof Definition.CreateKeyspace statement) {
-            options = options.with(statement.with().options());
-            for (String text : numbered(own, TYPE)) {
-                CqlType type =
-                        types.define((Definition.CreateType) Parser.parse(text).statement());
-                types.userTypes().put(type.name(), type);
-            }
-        }
+        KeyspaceOptions options = Optional.ofNullable(families.get(KEYSPACE_FAMILY))
+                .flatMap(family -> ifReadable(() -> loadKeyspace(family, types)))
+                .orElse(KeyspaceOptions.DEFAULT);
         var schema =
                 new KeyspaceSchema(name, options, types, new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), families);
-        Map<ColumnFamily<?, ?, ?>, Statement> derived = new HashMap<>();
+        Map<String, List<ColumnFamily<?, ?, ?>>> derivedByBase = families.values().stream()
+                .filter(family -> property(family, BASE_ID) != null)
+                .collect(Collectors.groupingBy(family -> requireNonNull(property(family, BASE_ID))));
         for (ColumnFamily<?, ?, ?> family : families.values()) {
-            try {
-                Statement statement = statementOf(family);
-                if (statement instanceof Definition.CreateTable table) {
-                    schema.tables().put(family.name(), Tables.define(table, types, slotsOf(family)));
-                } else if (statement != null) {
-                    derived.put(family, statement);
-                } else {
-                    schema.tables().computeIfAbsent(family.name(), unused -> FamilyTypes.adopt(name, family));
-                }
-            } catch (CqlException e) {
-                // Java code has put something else in the property. Only statements on that family are refused.
-            }
+            List<ColumnFamily<?, ?, ?>> derived = derivedByBase.getOrDefault(property(family, TABLE_ID), List.of());
+            ifReadable(() -> loadTable(family, derived, schema))
+                    .ifPresent(table -> schema.tables().put(table.name(), table));
         }
-        derived.forEach((family, statement) -> loadDerived(schema, family, statement));
         return schema;
     }
 
-    /** Finishes a DROP TABLE that a crash cut short after the table's own family. */
-    public void dropOrphans(KeyspaceSchema schema) {
-        for (ColumnFamily<?, ?, ?> family : schema.families().values()) {
-            if (family.options().properties().containsKey(BUILT)
-                    && statementOf(family) instanceof Definition.CreateIndex index
-                    && !schema.families().containsKey(index.table().name())) {
-                family.drop();
+    /** The indexes and views whose table is gone: Java code dropped it, or a crash cut a DROP TABLE short. */
+    public static List<ColumnFamily<?, ?, ?>> orphans(KeyspaceSchema schema) {
+        Set<@Nullable String> ids = new HashSet<>();
+        schema.families().values().forEach(family -> ids.add(property(family, TABLE_ID)));
+        return schema.families().values().stream()
+                .filter(family -> property(family, BASE_ID) != null && !ids.contains(property(family, BASE_ID)))
+                .toList();
+    }
+
+    private static KeyspaceOptions loadKeyspace(ColumnFamily<?, ?, ?> family, Types types) {
+        for (String text : numbered(family, TYPE)) {
+            CqlType type = types.define(parse(text, Definition.CreateType.class));
+            types.userTypes().put(type.name(), type);
+        }
+        return KeyspaceOptions.DEFAULT.with(parse(property(family, STATEMENT), Definition.CreateKeyspace.class)
+                .with()
+                .options());
+    }
+
+    /** Adds the table's indexes and views to the schema: all, or none if it throws. */
+    private static @Nullable Table loadTable(
+            ColumnFamily<?, ?, ?> family, List<ColumnFamily<?, ?, ?>> derived, KeyspaceSchema schema) {
+        String text = property(family, STATEMENT);
+        if (text == null) {
+            return derived.isEmpty() ? FamilyTypes.adopt(schema.name(), family) : null;
+        } else if (property(family, TABLE_ID) == null) {
+            return null;
+        }
+        Table table = Tables.define(parse(text, Definition.CreateTable.class), schema.types(), slotsOf(family));
+        for (Derived each :
+                derived.stream().map(stored -> loadDerived(stored, table)).toList()) {
+            if (each instanceof View view) {
+                schema.views().put(view.name(), view);
+            } else {
+                schema.indexes().put(each.name(), (Index) each);
             }
+        }
+        return table;
+    }
+
+    private static Derived loadDerived(ColumnFamily<?, ?, ?> family, Table base) {
+        String text = property(family, STATEMENT);
+        boolean built = Boolean.parseBoolean(property(family, BUILT));
+        List<String> keyNames = numbered(family, BASE_KEY);
+        return keyNames.isEmpty()
+                ? Index.define(parse(text, Definition.CreateIndex.class), base, built)
+                : new Views(base, keyNames).define(parse(text, Definition.CreateView.class), built);
+    }
+
+    private static <T> Optional<T> ifReadable(Supplier<@Nullable T> loading) {
+        try {
+            return Optional.ofNullable(loading.get());
+        } catch (CqlException | NumberFormatException e) {
+            return Optional.empty();
         }
     }
 
-    private static void loadDerived(KeyspaceSchema schema, ColumnFamily<?, ?, ?> family, Statement statement) {
-        boolean built = Boolean.parseBoolean(family.options().properties().get(BUILT));
-        if (statement instanceof Definition.CreateView view
-                && schema.tables().containsKey(view.select().table().name())) {
-            var views = new Views(schema.table(view.select().table().name()), numbered(family, BASE_KEY));
-            schema.views().put(family.name(), views.define(view, built));
-        } else if (statement instanceof Definition.CreateIndex create
-                && schema.tables().containsKey(create.table().name())) {
-            Index index = Index.define(create, schema.table(create.table().name()), built);
-            schema.indexes().put(index.name(), index);
+    private ColumnFamily<?, ?, ?> checkFormat(ColumnFamily<?, ?, ?> family) {
+        String format = property(family, FORMAT);
+        if (format != null && !format.equals(CURRENT_FORMAT)) {
+            throw new UnsupportedFormatException(
+                    "the family %s.%s has CQL's format %s, and this Varve reads only %s; use a newer one"
+                            .formatted(keyspace.name(), family.name(), format, CURRENT_FORMAT));
         }
+        return family;
+    }
+
+    private static FamilyOptions stating(FamilyOptions options, String statement) {
+        return options.property(FORMAT, CURRENT_FORMAT).property(STATEMENT, readable(statement));
     }
 
     private void createOrAlter(String name, FamilyOptions options) {
@@ -159,9 +214,14 @@ public record StoredSchema(Keyspace keyspace) {
         return FamilyOptions.defaults().rowOrder(RowOrder.TOKEN);
     }
 
-    private static @Nullable Statement statementOf(ColumnFamily<?, ?, ?> family) {
-        String text = family.options().properties().get(STATEMENT);
-        return text == null ? null : Parser.parse(text).statement();
+    private static @Nullable String property(ColumnFamily<?, ?, ?> family, String key) {
+        return family.options().properties().get(key);
+    }
+
+    private static <T extends Definition> T parse(@Nullable String text, Class<T> kind) {
+        Statement statement = Parser.parse(Objects.toString(text, "")).statement();
+        require(kind.isInstance(statement), "%s does not create this family", statement);
+        return kind.cast(statement);
     }
 
     private static List<String> numbered(ColumnFamily<?, ?, ?> family, String prefix) {

@@ -76,7 +76,7 @@ public final class Table {
                 this,
                 Limits.COLUMNS);
         hasCounters = others.stream().anyMatch(column -> column.type().kind() == DataType.Kind.COUNTER)
-                || slots.values().stream().anyMatch(slot -> slot.droppedAs().matches("counter( static)?"));
+                || slots.values().stream().anyMatch(slot -> slot.droppedType().equals("counter"));
         bySlot = new Column[lastId + 1];
         others.forEach(column -> bySlot[column.slot().id()] = column);
     }
@@ -153,8 +153,8 @@ public final class Table {
         return id < bySlot.length ? bySlot[id] : null;
     }
 
-    public Slot unusedSlot(int offset) {
-        return Slot.of(lastId + 1 + offset);
+    int unusedSlotId() {
+        return lastId + 1;
     }
 
     public Table with(List<Column> newColumns, Map<String, Slot> newSlots) {

@@ -62,7 +62,7 @@ public final class Commit {
                     pending = db.batch().writtenAt(fixed);
                     mutation.copyTo(pending);
                 }
-                follow(mutation, pending);
+                changeDerived(mutation, pending);
             }
         }
         return batch.tryCommit();
@@ -88,7 +88,7 @@ public final class Commit {
         return time;
     }
 
-    private void follow(Mutation mutation, Batch pending) {
+    private void changeDerived(Mutation mutation, Batch pending) {
         Slices touched = mutation.touched();
         try (RowStream earlier = mutation.storage().partition(mutation.key(), touched, null);
                 RowStream later = mutation.storage().partitionAfter(pending, mutation.key(), touched)) {

@@ -22,7 +22,8 @@ public final class Locks {
     private final ReadWriteLock[] stripes = new ReadWriteLock[STRIPES];
 
     public Locks() {
-        Arrays.setAll(stripes, unused -> new ReentrantReadWriteLock());
+        // Fair, or an index that is being filled would take them back before any waiting write wakes.
+        Arrays.setAll(stripes, unused -> new ReentrantReadWriteLock(true));
     }
 
     public static int stripeOf(byte[] key) {

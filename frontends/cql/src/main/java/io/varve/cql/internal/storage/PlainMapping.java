@@ -1,5 +1,7 @@
 package io.varve.cql.internal.storage;
 
+import static io.varve.cql.internal.Refusals.require;
+
 import io.varve.Slice;
 import io.varve.cql.internal.type.Bytes;
 import java.util.Arrays;
@@ -13,18 +15,25 @@ final class PlainMapping implements Mapping {
      */
     private static final byte[] EMPTY_KEY = HexFormat.of().parseHex("f2ee751874780505dcbe9413b6d6fa8b");
 
-    static byte[] rowKey(byte[] key) {
+    private final boolean ofView;
+
+    PlainMapping(boolean ofView) {
+        this.ofView = ofView;
+    }
+
+    static byte[] viewKey(byte[] key) {
+        require(!Arrays.equals(key, EMPTY_KEY), "in a view, this one partition key is reserved for the empty one");
         return key.length == 0 ? EMPTY_KEY : key;
     }
 
     @Override
     public Object toRowKey(byte[] key) {
-        return rowKey(key);
+        return ofView || key.length == 0 ? viewKey(key) : key;
     }
 
     @Override
     public byte[] fromRowKey(Object rowKey) {
-        return Arrays.equals((byte[]) rowKey, EMPTY_KEY) ? Bytes.EMPTY : (byte[]) rowKey;
+        return ofView && Arrays.equals((byte[]) rowKey, EMPTY_KEY) ? Bytes.EMPTY : (byte[]) rowKey;
     }
 
     @Override

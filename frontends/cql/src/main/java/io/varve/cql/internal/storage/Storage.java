@@ -26,7 +26,9 @@ public final class Storage implements Source {
         var stored = (ColumnFamily<Object, Object, Object>) keyspace.family(table.name());
         family = table.isCompact() ? stored.withShortNames() : stored;
         format = new CellFormat(table);
-        mapping = table.isCompact() ? new CompactMapping(table, format, family) : new PlainMapping();
+        mapping = table.isCompact()
+                ? new CompactMapping(table, format, family)
+                : new PlainMapping(table.form() == Table.Form.VIEW);
     }
 
     public Table table() {

@@ -48,7 +48,7 @@ public final class ViewStorage implements Derivation {
             expiry = source.isKey() ? expiry : row.cells(source).get(0).expiryMillis();
         }
         int split = table.partitionKey().size();
-        byte[] key = PlainMapping.rowKey(Partition.keyOf(Arrays.copyOf(values, split)));
+        byte[] key = PlainMapping.viewKey(Partition.keyOf(Arrays.copyOf(values, split)));
         byte[][] clustering = Arrays.copyOfRange(values, split, values.length);
         byte[] prefix = format.rowPrefix(clustering);
         out.accept(new Entry(

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 /** How names and strings are spelled in CQL. */
 public final class Names {
     private static final Pattern PLAIN = Pattern.compile("[a-z][a-z0-9_]*");
+    /** It can never grow: users' statements, and those that stores keep, use every other word as a name. */
     private static final Set<String> RESERVED = Set.of("""
             add allow alter and apply asc authorize batch begin by columnfamily create delete desc describe drop \
             entries execute false from full grant if in index infinity insert into is keyspace limit materialized \

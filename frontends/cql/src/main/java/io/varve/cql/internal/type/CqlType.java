@@ -25,12 +25,12 @@ import java.util.stream.IntStream;
 public record CqlType(
         Kind kind, List<CqlType> parts, boolean multiCell, String keyspace, String name, List<String> fieldNames)
         implements DataType {
-    public static final CqlType ASCII = of(Kind.ASCII);
+
     public static final CqlType BIGINT = of(Kind.BIGINT);
     public static final CqlType BLOB = of(Kind.BLOB);
     public static final CqlType BOOLEAN = of(Kind.BOOLEAN);
     public static final CqlType DATE = of(Kind.DATE);
-    public static final CqlType DOUBLE = of(Kind.DOUBLE);
+
     public static final CqlType DURATION = of(Kind.DURATION);
     public static final CqlType INT = of(Kind.INT);
     public static final CqlType TEXT = of(Kind.TEXT);

@@ -20,6 +20,14 @@ public final class Items {
 
     /** Fields that are missing at the end come back as nulls. */
     public static List<byte @Nullable []> split(CqlType type, byte[] value) {
+        List<byte @Nullable []> items = splitAsGiven(type, value);
+        while (!type.isCollection() && items.size() < type.parts().size()) {
+            items.add(null);
+        }
+        return items;
+    }
+
+    static List<byte @Nullable []> splitAsGiven(CqlType type, byte[] value) {
         var in = new In(value, 0);
         List<byte @Nullable []> items = new ArrayList<>();
         if (type.isCollection()) {
@@ -29,8 +37,8 @@ public final class Items {
                 items.add(in.getFramed());
             }
         } else {
-            while (items.size() < type.parts().size()) {
-                items.add(in.remaining() == 0 ? null : in.getFramed());
+            while (in.remaining() > 0 && items.size() < type.parts().size()) {
+                items.add(in.getFramed());
             }
         }
         if (in.remaining() > 0) {

@@ -5,6 +5,7 @@ import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.CqlDuration;
 import io.varve.cql.DataType.Kind;
+import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -126,17 +127,31 @@ public final class JavaValues {
 
     private static byte[] writeNumber(CqlType type, Number number) {
         byte[] value = Numbers.narrow(number, type);
-        boolean isExact = type.kind() == Kind.BIGINT
-                ? number instanceof Long
-                : type.kind() == Kind.INT && number instanceof Integer;
-        if (isExact || type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE) {
-            return value;
+        boolean isExact = switch (type.kind()) {
+            case INT -> number instanceof Integer;
+            case BIGINT -> number instanceof Long;
+            case FLOAT -> number instanceof Float;
+            case DOUBLE -> number instanceof Double;
+            default -> false;
+        };
+        require(isExact || isSame(Numbers.read(type, value), number), "the type %s cannot hold %s", type, number);
+        return isExact ? value : Validation.check(type, value);
+    }
+
+    /** A floating-point number stands both for its exact value and for the digits that it prints. */
+    private static boolean isSame(Number kept, Number given) {
+        if (isFloating(kept) && isFloating(given) && Double.compare(kept.doubleValue(), given.doubleValue()) == 0) {
+            return true;
+        } else if (isFloating(kept) && !Double.isFinite(kept.doubleValue())) {
+            return false;
         }
-        Number kept = Numbers.read(type, value);
-        if (!kept.equals(number) && Numbers.toDecimal(kept).compareTo(Numbers.toDecimal(number)) != 0) {
-            throw invalid("the type %s cannot hold %s", type, number);
-        }
-        return Validation.check(type, value);
+        BigDecimal wanted = Numbers.toDecimal(given);
+        return Numbers.toDecimal(kept).compareTo(wanted) == 0
+                || (isFloating(kept) && new BigDecimal(kept.doubleValue()).compareTo(wanted) == 0);
+    }
+
+    private static boolean isFloating(Number number) {
+        return number instanceof Float || number instanceof Double;
     }
 
     private static long epochMillis(Instant instant) {

@@ -34,7 +34,7 @@ public final class Validation {
     }
 
     private static byte[] checkItems(CqlType type, byte[] value) {
-        List<byte @Nullable []> items = Items.split(type, value);
+        List<byte @Nullable []> items = Items.splitAsGiven(type, value);
         for (int i = 0; i < items.size(); i++) {
             byte[] item = items.get(i);
             items.set(i, item == null ? null : check(type.itemType(i), item));

@@ -70,7 +70,11 @@ record Condition(
                 operator.isContains() ? Restriction.containedType(column, operator) : type,
                 receiver);
         return new Condition(
-                column, type, operator, part, scope -> Collections.singletonList(operand.getSet(scope, column)));
+                column,
+                type,
+                operator,
+                part,
+                scope -> Collections.singletonList(operand.getUnlessUnset(scope, column)));
     }
 
     boolean holds(@Nullable StoredRow row, Scope scope) {
