@@ -33,7 +33,7 @@ public final class Server implements AutoCloseable {
         this.listener = listener;
     }
 
-    /** Listens on a free port of the loopback address, without a password. */
+    /** Starts with {@link ServerOptions#defaults}: on a free port of the loopback address, without a password. */
     public static Server start(Cql cql) {
         return start(cql, ServerOptions.defaults());
     }
@@ -58,7 +58,7 @@ public final class Server implements AutoCloseable {
 
     /**
      * Stops listening, answers the requests that it has read, and ends its connections and threads. After five seconds
-     * it cuts off those that remain. A second call does nothing.
+     * it cuts off those that remain. The store stays open. A second call does nothing.
      */
     @Override
     public void close() {

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * How a server listens. Immutable: each method returns a changed copy, or throws {@link InvalidInputException} for a
- * value that is out of range.
+ * value that is null or out of range.
  */
 public final class ServerOptions {
     private InetAddress host = InetAddress.getLoopbackAddress();
@@ -25,7 +25,7 @@ public final class ServerOptions {
     private @Nullable Tls tls;
     private int maxFrameBytes = 64 << 20;
     private int maxConnections = 1024;
-    private int maxPrepared = 10_000;
+    private long maxBufferedBytes = Runtime.getRuntime().maxMemory() / 4;
     private Duration stallTimeout = Duration.ofSeconds(30);
     private Consumer<String> onWarning =
             warning -> LoggerFactory.getLogger(Server.class).warn(warning);
@@ -47,7 +47,10 @@ public final class ServerOptions {
         return with(copy -> copy.port = between(value, 0, 65_535, "the port"));
     }
 
-    /** The one user, who may do everything. Without TLS the password crosses the network in the clear. */
+    /**
+     * The one user, who may do everything. Neither name nor password may be empty or have a NUL in it. Without TLS the
+     * password crosses the network in the clear.
+     */
     public ServerOptions password(String user, String secret) {
         return with(copy -> copy.password = new Password(given(user, "the user"), given(secret, "the password")));
     }
@@ -62,7 +65,11 @@ public final class ServerOptions {
         return with(copy -> copy.tls = Tls.of(given(context, "the TLS context")));
     }
 
-    /** Accepts only TLS. Both files are PEM, and are read now. The key is in PKCS #8 form, and not encrypted. */
+    /**
+     * Accepts only TLS. Both files are PEM, and are read now. The key is in PKCS #8 form, and not encrypted.
+     *
+     * @throws InvalidInputException if a file cannot be read or has another form, or the key is not the certificate's
+     */
     public ServerOptions tls(Path certificateChain, Path privateKey) {
         return with(copy ->
                 copy.tls = Tls.read(given(certificateChain, "the certificate"), given(privateKey, "the private key")));
@@ -78,9 +85,15 @@ public final class ServerOptions {
         return with(copy -> copy.maxConnections = between(value, 1, Integer.MAX_VALUE, "the limit of connections"));
     }
 
-    /** How many prepared statements are kept: 10,000 by default. Drivers prepare a forgotten one again by themselves. */
-    public ServerOptions maxPrepared(int value) {
-        return with(copy -> copy.maxPrepared = between(value, 1, Integer.MAX_VALUE, "the limit of statements"));
+    /**
+     * The memory for the requests and answers of all connections, of which one may hold half. What does not fit is
+     * refused as overloaded. At least 1 MiB, and by default a quarter of the JVM's largest heap.
+     */
+    public ServerOptions maxBufferedBytes(long value) {
+        if (value < 1 << 20) {
+            throw new InvalidInputException("the limit of buffered bytes must be at least 1 MiB, not " + value);
+        }
+        return with(copy -> copy.maxBufferedBytes = value);
     }
 
     /**
@@ -114,7 +127,7 @@ public final class ServerOptions {
                 tls,
                 maxFrameBytes,
                 maxConnections,
-                maxPrepared,
+                maxBufferedBytes,
                 stallTimeout,
                 onWarning);
     }
@@ -142,7 +155,7 @@ public final class ServerOptions {
         copy.tls = tls;
         copy.maxFrameBytes = maxFrameBytes;
         copy.maxConnections = maxConnections;
-        copy.maxPrepared = maxPrepared;
+        copy.maxBufferedBytes = maxBufferedBytes;
         copy.stallTimeout = stallTimeout;
         copy.onWarning = onWarning;
         change.accept(copy);

@@ -105,7 +105,7 @@ class AccessTest {
                 options -> options.password("a\0n", SECRET),
                 options -> options.maxFrameBytes(1000),
                 options -> options.maxConnections(0),
-                options -> options.maxPrepared(0),
+                options -> options.maxBufferedBytes(1000),
                 options -> options.stallTimeout(Duration.ZERO),
                 options -> options.tls(text, folder.resolve("missing")),
                 options -> options.tls(text, text));

@@ -1,6 +1,7 @@
 package io.varve.server;
 
 import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.INVALID;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.OVERLOADED;
 import static io.varve.server.Wire.assertError;
 import static io.varve.server.Wire.encode;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -15,8 +16,10 @@ import io.varve.Durability;
 import io.varve.Options;
 import io.varve.cql.Session;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +44,7 @@ class LimitsTest {
 
     @Test
     void aStuckStatementHoldsUpNeitherItsConnectionNorAnother() throws Exception {
-        try (Rig rig = holding();
+        try (Rig rig = holding(ServerOptions.defaults());
                 Wire stuck = rig.wire();
                 Wire other = rig.wire()) {
             stuck.send(encode(1, HELD));
@@ -55,7 +58,7 @@ class LimitsTest {
 
     @Test
     void aConnectionRunsThirtyTwoStatementsAtOnceAndStillAnswersAHeartbeat() throws Exception {
-        try (Rig rig = holding();
+        try (Rig rig = holding(ServerOptions.defaults());
                 Wire busy = rig.wire()) {
             for (int stream = 100; stream < 140; stream++) {
                 busy.send(encode(stream, HELD));
@@ -147,6 +150,54 @@ class LimitsTest {
     }
 
     @Test
+    void requestsOfAllConnectionsShareOneLimitAndSmallOnesAlwaysPass() throws Exception {
+        String padding = " ".repeat(3 << 20);
+        var large = new Query("SELECT key FROM system.local" + padding);
+        try (Rig rig = holding(ServerOptions.defaults().maxBufferedBytes(7 << 20));
+                Wire first = rig.wire();
+                Wire second = rig.wire();
+                Wire third = rig.wire()) {
+            first.send(encode(1, new Query(HELD.query + padding)));
+            awaitHeld(1);
+            assertError(first.ask(large), OVERLOADED, "half of them");
+            second.send(encode(1, new Query(HELD.query + padding)));
+            awaitHeld(1);
+            // The refusal does not wait for the end of the frame, and the connection finds the next one.
+            byte[] frame = encode(1, large);
+            assertError(third.send(Arrays.copyOf(frame, 2 << 20)).receive().message, OVERLOADED, "7340032 bytes");
+            third.send(Arrays.copyOfRange(frame, 2 << 20, frame.length)).assertWorks();
+            gate.complete(true);
+            assertThat(streams(first, 1)).isEqualTo(streams(second, 1));
+            for (int again = 0; again < 4; again++) {
+                assertThat(third.ask(large)).isInstanceOf(Rows.class);
+            }
+        }
+    }
+
+    @Test
+    void aCompressedRequestCountsWithItsPlainSize() {
+        try (var rig = new Rig(folder, ServerOptions.defaults().maxBufferedBytes(1 << 20));
+                var wire = new Wire(rig.server.address())) {
+            wire.ask(new com.datastax.oss.protocol.internal.request.Startup("lz4"));
+            byte[] body = ByteBuffer.allocate(10_000).putInt(1 << 20).array();
+            assertError(wire.send(Wire.header(4, 1, 1, 7, body.length), body).receive().message, OVERLOADED, "bytes");
+        }
+    }
+
+    @Test
+    void answersAreRefusedWithoutRoomAndThoseThatWereReadFreeIt() {
+        try (var rig = new Rig(folder, ServerOptions.defaults().maxBufferedBytes(6 << 20));
+                Wire wire = rig.wire()) {
+            fill(rig, 4);
+            assertError(wire.ask("SELECT * FROM ks.big"), OVERLOADED, "try again");
+            for (int again = 0; again < 8; again++) {
+                assertThat(((Rows) wire.ask("SELECT * FROM ks.big LIMIT 1")).getData())
+                        .hasSize(1);
+            }
+        }
+    }
+
+    @Test
     void connectionsBeyondTheLimitAreClosedUntilOneEnds() throws Exception {
         try (var rig = new Rig(folder, ServerOptions.defaults().maxConnections(1));
                 Wire first = rig.wire();
@@ -164,7 +215,7 @@ class LimitsTest {
 
     @Test
     void closingAnswersWhatIsUnderWayAndEndsItsThreads() throws Exception {
-        try (Rig rig = holding();
+        try (Rig rig = holding(ServerOptions.defaults());
                 Wire busy = rig.wire();
                 Wire idle = rig.wire()) {
             busy.send(encode(1, HELD));
@@ -198,7 +249,7 @@ class LimitsTest {
     }
 
     /** Its statements stop at the gate when a function of theirs reads the clock, where they hold no lock. */
-    private Rig holding() {
+    private Rig holding(ServerOptions options) {
         clock.onRead = () -> {
             if (StackWalker.getInstance()
                     .walk(calls -> calls.anyMatch(call -> call.getClassName().endsWith(".Functions")))) {
@@ -206,7 +257,7 @@ class LimitsTest {
                 gate.join();
             }
         };
-        return new Rig(folder, Options.defaults().clock(clock), ServerOptions.defaults());
+        return new Rig(folder, Options.defaults().clock(clock), options);
     }
 
     private void awaitHeld(int statements) throws InterruptedException {

@@ -52,7 +52,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** In process, in {@code ks}. */
-    Session run(String... statements) {
+    public Session run(String... statements) {
         Session session = cql.session();
         session.execute("USE ks");
         for (String statement : statements) {

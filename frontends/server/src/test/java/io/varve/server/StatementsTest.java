@@ -24,6 +24,7 @@ import com.datastax.oss.protocol.internal.response.result.Prepared;
 import com.datastax.oss.protocol.internal.response.result.Rows;
 import com.datastax.oss.protocol.internal.response.result.SchemaChange;
 import com.datastax.oss.protocol.internal.response.result.SetKeyspace;
+import io.varve.Type;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +40,7 @@ class StatementsTest {
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        rig = new Rig(folder, ServerOptions.defaults().maxPrepared(3));
+        rig = new Rig(folder);
         rig.run(
                 "CREATE TABLE t (a int, b int, v text, PRIMARY KEY ((a, b)))",
                 "INSERT INTO t (a, b, v) VALUES (1, 1, 'x')",
@@ -136,9 +137,11 @@ class StatementsTest {
     void theCacheForgetsWhatWasUsedLongestAgo() {
         Prepared first = prepare("SELECT a FROM ks.t");
         Prepared second = prepare("SELECT b FROM ks.t");
-        prepare("SELECT v FROM ks.t");
-        execute(first);
-        prepare("SELECT a, b FROM ks.t");
+        for (int mebi = 0; mebi < 8; mebi++) {
+            execute(first);
+            String text = "SELECT v FROM ks.t LIMIT " + (mebi + 1);
+            prepare(text + " ".repeat((1 << 20) - text.length()));
+        }
         assertThat(execute(first)).isInstanceOf(Rows.class);
         assertThat(execute(second)).isInstanceOf(Unprepared.class);
         assertError(wire.ask(new Prepare("SELECT a FROM ks.t" + " ".repeat(1 << 20))), INVALID, "at most 1048576");
@@ -178,6 +181,27 @@ class StatementsTest {
             }
             deaf.assertWorks();
         }
+    }
+
+    @Test
+    void changesMadeInProcessAreEventsToo() {
+        wire.ask(new Register(List.of("SCHEMA_CHANGE")));
+        rig.run("CREATE TYPE \"Odd\" (x int)");
+        assertThat(nextEvent()).isEqualTo("CREATED TYPE ks Odd");
+        rig.run("ALTER TABLE t ADD w int");
+        assertThat(nextEvent()).isEqualTo("UPDATED TABLE ks t");
+        rig.cql.store().keyspace("ks").family("Users", Type.UTF8, Type.UTF8, Type.UTF8);
+        assertThat(nextEvent()).isEqualTo("CREATED TABLE ks Users");
+        rig.run("CREATE MATERIALIZED VIEW by_v AS SELECT * FROM t"
+                + " WHERE v IS NOT NULL AND a IS NOT NULL AND b IS NOT NULL PRIMARY KEY (v, a, b)");
+        assertThat(nextEvent()).isEqualTo("CREATED TABLE ks by_v");
+        rig.run("DROP MATERIALIZED VIEW by_v");
+        assertThat(nextEvent()).isEqualTo("DROPPED TABLE ks by_v");
+    }
+
+    private String nextEvent() {
+        var event = (SchemaChangeEvent) wire.receive().message;
+        return String.join(" ", event.changeType, event.target, event.keyspace, event.object);
     }
 
     private Prepared prepare(String statement) {

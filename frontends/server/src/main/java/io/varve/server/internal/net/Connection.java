@@ -14,10 +14,13 @@ import io.netty.handler.timeout.IdleStateEvent;
 import io.varve.cql.CqlException;
 import io.varve.cql.SchemaChange;
 import io.varve.error.VarveException;
+import io.varve.server.internal.run.Pages;
 import io.varve.server.internal.run.Runner;
-import io.varve.server.internal.run.Unpaged;
+import io.varve.server.internal.wire.Body;
+import io.varve.server.internal.wire.Buffers;
 import io.varve.server.internal.wire.Frame;
 import io.varve.server.internal.wire.FrameDecoder;
+import io.varve.server.internal.wire.Opcode;
 import io.varve.server.internal.wire.Refusal;
 import io.varve.server.internal.wire.Reply;
 import io.varve.server.internal.wire.Results;
@@ -25,6 +28,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -38,38 +42,36 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Node node;
     private final SocketChannel channel;
     private final String client;
+    private final Buffers.Share share;
     private final FrameDecoder decoder;
     private final Handshake handshake;
     private final Outbox outbox;
     private final Lanes lanes;
     private final Runner runner;
+    private final Consumer<SchemaChange> announcer = this::announce;
     /** It takes no more requests, and closes when all are answered. */
     private boolean finishing;
 
     private boolean wasCutOff;
 
-    Connection(Node node, SocketChannel channel, FrameDecoder decoder) {
+    Connection(Node node, SocketChannel channel) {
         this.node = node;
         this.channel = channel;
-        this.decoder = decoder;
         client = Listener.text(channel.remoteAddress());
+        share = node.buffers().newShare();
+        decoder = new FrameDecoder(share);
         handshake = new Handshake(node.settings().password());
-        outbox = new Outbox(channel, this::regulate);
+        outbox = new Outbox(channel, share, this::regulate);
         lanes = new Lanes(node, channel.eventLoop(), outbox);
         runner = new Runner(
                 node.cql().session(channel.localAddress()),
-                node.statements(),
-                node.clocks(),
-                new Unpaged(node.settings().maxFrameBytes(), outbox::unsentBytes),
-                node::announce);
+                node.shared(),
+                new Pages(node.settings().maxFrameBytes(), share));
     }
 
-    /** From any thread. */
-    void announce(SchemaChange change) {
-        if (handshake.wantsSchemaEvents()) {
-            outbox.add(Results.event(change).toFrame(EVENT_STREAM, handshake.lz4()));
-            outbox.flushSoon();
-        }
+    /** Becomes the end of the channel's pipeline. */
+    void attach() {
+        channel.pipeline().addLast(decoder, this);
     }
 
     /** From any thread. Returns its closing. */
@@ -89,7 +91,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         var unused = channel.closeFuture().addListener(closed -> {
             deadline.cancel(false);
             node.connections().remove(this);
+            node.shared().schema().remove(announcer);
             lanes.abandon();
+            share.close();
         });
     }
 
@@ -103,7 +107,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         Frame frame = (Frame) message;
-        if (frame.opcode().isStatement() && handshake.isReady()) {
+        if (handshake.isReady() && (frame.opcode().isStatement() || frame.opcode() == Opcode.REGISTER)) {
             enqueue(frame);
         } else {
             setUp(frame);
@@ -142,16 +146,42 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void enqueue(Frame frame) {
+        int bytes = frame.memoryBytes();
         try {
-            Long standIn = node.clocks().standIn();
-            lanes.add(new Lanes.Job(frame.bytes().length, () -> run(frame, standIn)));
-        } catch (VarveException e) {
+            if (!share.hasRoomFor(bytes)) {
+                throw share.refusal();
+            }
+            Long standIn = node.shared().clocks().standIn();
+            share.add(bytes);
+            lanes.add(new Lanes.Job(bytes, () -> run(frame, standIn)));
+        } catch (Refusal | VarveException e) {
             outbox.add(refusalOf(e).reply().toFrame(frame.stream(), false));
         }
     }
 
     private ByteBuf run(Frame frame, @Nullable Long standIn) {
-        return answer(frame, () -> runner.run(frame.opcode(), frame.open(handshake.lz4()), standIn));
+        ByteBuf answer = answer(frame, () -> {
+            Body body = frame.open(handshake.lz4());
+            return frame.opcode() == Opcode.REGISTER ? register(body) : runner.run(frame.opcode(), body, standIn);
+        });
+        share.add(-frame.memoryBytes());
+        return answer;
+    }
+
+    private Reply register(Body body) {
+        if (Handshake.asksForSchemaEvents(body)) {
+            node.shared().schema().add(announcer);
+            if (!channel.isOpen()) { // Its closing may have come too early to remove it.
+                node.shared().schema().remove(announcer);
+            }
+        }
+        return new Reply(Opcode.READY);
+    }
+
+    /** From any thread. */
+    private void announce(SchemaChange change) {
+        outbox.add(Results.event(change).toFrame(EVENT_STREAM, handshake.lz4()));
+        outbox.flushSoon();
     }
 
     private void setUp(Frame frame) {
@@ -218,11 +248,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void warn(String what) {
-        try {
-            node.settings().onWarning().accept(client + " " + what);
-        } catch (RuntimeException e) {
-            // A listener that fails must not cost the client its answer.
-        }
+        node.warn(client + " " + what);
     }
 
     private static String trace(Throwable failure) {

@@ -24,13 +24,12 @@ final class Handshake {
         }
     }
 
-    /** With one node, only the first ever happens. */
+    /** With one node, only the schema ever changes. */
     private static final Set<String> EVENTS = Set.of("SCHEMA_CHANGE", "STATUS_CHANGE", "TOPOLOGY_CHANGE");
 
     private final @Nullable Password password;
     private Stage stage = Stage.NEW;
     private volatile boolean lz4;
-    private volatile boolean wantsSchemaEvents;
 
     Handshake(@Nullable Password password) {
         this.password = password;
@@ -48,11 +47,16 @@ final class Handshake {
         return lz4;
     }
 
-    boolean wantsSchemaEvents() {
-        return wantsSchemaEvents;
+    /** Reads a REGISTER. */
+    static boolean asksForSchemaEvents(Body body) {
+        List<String> events = body.getStringList();
+        if (!EVENTS.containsAll(events)) {
+            throw Refusal.protocol("the events are SCHEMA_CHANGE, STATUS_CHANGE and TOPOLOGY_CHANGE");
+        }
+        return events.contains("SCHEMA_CHANGE");
     }
 
-    /** Answers any frame but a statement of a client that is ready. */
+    /** Answers any frame but a statement or REGISTER of a client that is ready. */
     Reply answer(Opcode opcode, Body body) {
         if (opcode == Opcode.OPTIONS) {
             return supported();
@@ -60,8 +64,6 @@ final class Handshake {
             return start(body.getStringMap());
         } else if (opcode == Opcode.AUTH_RESPONSE && stage == Stage.CHALLENGED) {
             return logIn(body.getBytes());
-        } else if (opcode == Opcode.REGISTER && stage == Stage.READY) {
-            return register(body.getStringList());
         }
         throw Refusal.protocol("expected " + stage.expected + ", not " + opcode);
     }
@@ -97,14 +99,5 @@ final class Handshake {
             throw Refusal.badCredentials();
         }
         return new Reply(Opcode.AUTH_SUCCESS).putBytes(null);
-    }
-
-    private Reply register(List<String> events) {
-        if (!EVENTS.containsAll(events)) {
-            throw Refusal.protocol("the events are SCHEMA_CHANGE, STATUS_CHANGE and TOPOLOGY_CHANGE");
-        } else if (events.contains("SCHEMA_CHANGE")) {
-            wantsSchemaEvents = true;
-        }
-        return new Reply(Opcode.READY);
     }
 }

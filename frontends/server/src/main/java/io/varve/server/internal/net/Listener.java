@@ -19,12 +19,13 @@ import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.varve.cql.Cql;
-import io.varve.server.internal.wire.FrameDecoder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 
 /** Owns the listening socket and the threads, and gives each client a {@link Connection}. */
@@ -36,6 +37,8 @@ public final class Listener {
     private final Node node;
     private final Semaphore places;
     private final EventLoopGroup loops = new NioEventLoopGroup(LOOPS, new DefaultThreadFactory("varve-server-io"));
+    private final ScheduledExecutorService watcher =
+            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("varve-server-schema"));
     private final Channel socket;
     private final InetSocketAddress address;
     private boolean closed;
@@ -67,6 +70,7 @@ public final class Listener {
         }
         socket = binding.channel();
         address = (InetSocketAddress) socket.localAddress();
+        var unused = watcher.scheduleWithFixedDelay(node.shared().schema()::look, 1, 1, SECONDS);
     }
 
     public static String text(InetSocketAddress address) {
@@ -93,9 +97,8 @@ public final class Listener {
     private void accept(SocketChannel client) {
         Settings settings = node.settings();
         if (!places.tryAcquire()) {
-            settings.onWarning()
-                    .accept(text(client.remoteAddress()) + " is turned away: the limit of " + settings.maxConnections()
-                            + " connections is reached");
+            node.warn(text(client.remoteAddress()) + " is turned away: the limit of " + settings.maxConnections()
+                    + " connections is reached");
             var unused = client.close();
             return;
         }
@@ -105,17 +108,18 @@ public final class Listener {
         if (settings.tls() != null) {
             client.pipeline().addLast(settings.tls().newHandler());
         }
-        var decoder = new FrameDecoder();
-        client.pipeline().addLast(decoder, new Connection(node, client, decoder));
+        new Connection(node, client).attach();
     }
 
     /** An interrupt does the store no harm, and ends a statement that waits for it. */
     private void endThreads() {
         loops.shutdownGracefully(0, GRACE_SECONDS, SECONDS).awaitUninterruptibly();
+        watcher.shutdownNow();
         node.workers().shutdownNow();
         try {
-            if (!node.workers().awaitTermination(GRACE_SECONDS, SECONDS)) {
-                node.settings().onWarning().accept("a statement is still running, and will end when the store closes");
+            if (!node.workers().awaitTermination(GRACE_SECONDS, SECONDS)
+                    || !watcher.awaitTermination(GRACE_SECONDS, SECONDS)) {
+                node.warn("a statement is still running, and will end when the store closes");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -2,9 +2,8 @@ package io.varve.server.internal.net;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.varve.cql.Cql;
-import io.varve.cql.SchemaChange;
-import io.varve.server.internal.run.Clocks;
-import io.varve.server.internal.run.Statements;
+import io.varve.server.internal.run.Runner;
+import io.varve.server.internal.wire.Buffers;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -19,8 +18,8 @@ import java.util.concurrent.Semaphore;
 record Node(
         Cql cql,
         Settings settings,
-        Statements statements,
-        Clocks clocks,
+        Runner.Shared shared,
+        Buffers buffers,
         ExecutorService workers,
         Semaphore spareLanes,
         Set<Connection> connections) {
@@ -30,14 +29,18 @@ record Node(
         return new Node(
                 cql,
                 settings,
-                new Statements(cql, settings.maxPrepared()),
-                new Clocks(cql.store()),
+                Runner.Shared.of(cql),
+                new Buffers(settings.maxBufferedBytes()),
                 Executors.newCachedThreadPool(new DefaultThreadFactory("varve-server-worker")),
                 new Semaphore(SPARE_LANES),
                 ConcurrentHashMap.newKeySet());
     }
 
-    void announce(SchemaChange change) {
-        connections.forEach(connection -> connection.announce(change));
+    void warn(String warning) {
+        try {
+            settings.onWarning().accept(warning);
+        } catch (RuntimeException e) {
+            // A listener that fails must not cost a client its answer.
+        }
     }
 }

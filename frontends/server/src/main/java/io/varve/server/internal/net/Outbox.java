@@ -2,6 +2,7 @@ package io.varve.server.internal.net;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.varve.server.internal.wire.Buffers;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -16,6 +17,7 @@ final class Outbox {
     private static final int WRITE_BYTES = 64 << 10;
 
     private final Channel channel;
+    private final Buffers.Share share;
     private final Runnable onProgress;
     private final Queue<ByteBuf> ready = new ConcurrentLinkedQueue<>();
     private final AtomicLong unsentBytes = new AtomicLong();
@@ -23,12 +25,14 @@ final class Outbox {
     private int writes;
 
     /** Tells of each flush and each finished write, on the event loop. */
-    Outbox(Channel channel, Runnable onProgress) {
+    Outbox(Channel channel, Buffers.Share share, Runnable onProgress) {
         this.channel = channel;
+        this.share = share;
         this.onProgress = onProgress;
     }
 
     void add(ByteBuf frame) {
+        share.add(frame.readableBytes());
         unsentBytes.addAndGet(frame.readableBytes());
         ready.add(frame);
     }
@@ -37,8 +41,10 @@ final class Outbox {
         return unsentBytes.get();
     }
 
+    /** Refusals take memory too, so a connection that has no room left must read them before it gets more. */
     boolean isFull() {
-        return unsentBytes() > FULL_BYTES;
+        long unsent = unsentBytes();
+        return unsent > FULL_BYTES || (unsent > WRITE_BYTES && !share.hasRoomFor(0));
     }
 
     /** Whether the socket has yet to take some of what was flushed. On the event loop. */
@@ -89,6 +95,7 @@ final class Outbox {
         writes++;
         var unused = channel.write(frames).addListener(written -> {
             writes--;
+            share.add(-bytes);
             unsentBytes.addAndGet(-bytes);
             if (written.isSuccess()) {
                 onProgress.run();

@@ -12,6 +12,6 @@ public record Settings(
         @Nullable Tls tls,
         int maxFrameBytes,
         int maxConnections,
-        int maxPrepared,
+        long maxBufferedBytes,
         Duration stallTimeout,
         Consumer<String> onWarning) {}

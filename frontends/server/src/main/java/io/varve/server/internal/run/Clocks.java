@@ -22,7 +22,7 @@ public final class Clocks {
     /** Until then a client's own timestamp would fall below a stand-in. */
     private volatile long aheadUntilMillis;
 
-    public Clocks(Varve store) {
+    Clocks(Varve store) {
         this.store = store;
     }
 

@@ -2,6 +2,7 @@ package io.varve.server.internal.run;
 
 import io.varve.cql.BatchType;
 import io.varve.cql.ColumnSpec;
+import io.varve.cql.Cql;
 import io.varve.cql.Prepared;
 import io.varve.cql.Request;
 import io.varve.cql.Result;
@@ -17,26 +18,41 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection. Thread-safe. Any call may block. */
 public final class Runner {
+    /**
+     * What all runners of a server use.
+     *
+     * @param queries bounds the pages that are being read, which no connection has been charged for yet
+     */
+    public record Shared(Statements statements, Clocks clocks, SchemaWatch schema, Semaphore queries) {
+        /** Twice what one connection can run. */
+        private static final int MAX_QUERIES = 64;
+
+        public static Shared of(Cql cql) {
+            return new Shared(
+                    new Statements(cql),
+                    new Clocks(cql.store()),
+                    new SchemaWatch(cql.session()),
+                    new Semaphore(MAX_QUERIES));
+        }
+    }
+
     private static final List<BatchType> BATCH_TYPES = List.of(BatchType.LOGGED, BatchType.UNLOGGED, BatchType.COUNTER);
 
     private final Session session;
+    private final Shared shared;
     private final Statements statements;
-    private final Clocks clocks;
-    private final Unpaged unpaged;
-    private final Consumer<SchemaChange> onChange;
+    private final Pages pages;
 
-    public Runner(
-            Session session, Statements statements, Clocks clocks, Unpaged unpaged, Consumer<SchemaChange> onChange) {
+    public Runner(Session session, Shared shared, Pages pages) {
         this.session = session;
-        this.statements = statements;
-        this.clocks = clocks;
-        this.unpaged = unpaged;
-        this.onChange = onChange;
+        this.shared = shared;
+        this.pages = pages;
+        statements = shared.statements;
     }
 
     /** Answers a QUERY, PREPARE, EXECUTE or BATCH, given what {@link Clocks#standIn} said when it arrived. */
@@ -54,7 +70,8 @@ public final class Runner {
         String text = body.getLongString();
         Parameters parameters = Parameters.ofQuery(body);
         Prepared prepared = statements.query(session, text, parameters.values().length > 0);
-        return answer(bind(prepared, parameters), parameters, standIn, List.of());
+        Request request = configure(bind(prepared, parameters), parameters, standIn);
+        return prepared.columns().isEmpty() ? perform(request) : read(request, parameters, List.of());
     }
 
     private Reply prepare(Body body) {
@@ -66,7 +83,8 @@ public final class Runner {
         Statements.Entry entry = statements.find(body.getShortBytes());
         Parameters parameters = Parameters.ofQuery(body);
         List<ColumnSpec> known = parameters.skipMetadata() && entry.steady() ? entry.columns() : List.of();
-        return answer(bind(entry.prepared().in(session), parameters), parameters, standIn, known);
+        Request request = configure(bind(entry.prepared().in(session), parameters), parameters, standIn);
+        return entry.columns().isEmpty() ? perform(request) : read(request, parameters, known);
     }
 
     private Reply batch(Body body, @Nullable Long standIn) {
@@ -78,7 +96,7 @@ public final class Runner {
         for (int left = body.getShort(); left > 0; left--) {
             writes.add(write(body));
         }
-        return answer(session.batch(BATCH_TYPES.get(type), writes), Parameters.ofBatch(body), standIn, List.of());
+        return perform(configure(session.batch(BATCH_TYPES.get(type), writes), Parameters.ofBatch(body), standIn));
     }
 
     private Request write(Body body) {
@@ -109,24 +127,34 @@ public final class Runner {
     }
 
     /** Leaves out the description of the columns, if they are the known ones. */
-    private Reply answer(Request bound, Parameters parameters, @Nullable Long standIn, List<ColumnSpec> known) {
-        Request request = configure(bound, parameters, standIn);
+    private Reply read(Request request, Parameters parameters, List<ColumnSpec> known) {
+        shared.queries.acquireUninterruptibly();
+        try {
+            Reply reply = null;
+            while (reply == null) {
+                Result first = request.execute();
+                boolean described = !first.columns().equals(known);
+                reply = parameters.pageSize() == 0 ? pages.all(request, first, described) : pages.one(first, described);
+            }
+            return reply;
+        } finally {
+            shared.queries.release();
+        }
+    }
+
+    /** What has been done is always answered, whether or not there is room. */
+    private Reply perform(Request request) {
         Result result = request.execute();
-        List<ColumnSpec> columns = result.columns();
-        if (columns.isEmpty()) {
-            return withoutRows(result);
-        } else if (columns.get(0).name().equals("[applied]") && result.wasApplied()) {
-            clocks.awaitNextMillisecond();
+        SchemaChange change = result.schemaChange().orElse(null);
+        if (change != null) {
+            shared.schema.look();
+            return Results.changed(change);
+        } else if (result.columns().isEmpty()) {
+            return result.chosenKeyspace().map(Results::keyspace).orElseGet(Results::nothing);
+        } else if (result.wasApplied()) { // Only a write with IF has rows.
+            shared.clocks.awaitNextMillisecond();
         }
-        boolean described = !columns.equals(known);
-        byte[] pagingState = result.pagingState().orElse(null);
-        if (pagingState != null && parameters.pageSize() == 0) {
-            Reply whole = unpaged.gather(request, result, described);
-            return whole != null ? whole : answer(bound, parameters, standIn, known);
-        }
-        var rows = new Results.Rows(columns, described, pagingState);
-        rows.add(result.page());
-        return rows.reply();
+        return Results.page(result, true);
     }
 
     private static Request configure(Request bound, Parameters parameters, @Nullable Long standIn) {
@@ -136,14 +164,5 @@ public final class Runner {
         }
         Long timestamp = parameters.timestampMicros();
         return timestamp == null ? request : request.timestampMicros(Clocks.choose(timestamp, standIn));
-    }
-
-    private Reply withoutRows(Result result) {
-        SchemaChange change = result.schemaChange().orElse(null);
-        if (change != null) {
-            onChange.accept(change);
-            return Results.changed(change);
-        }
-        return result.chosenKeyspace().map(Results::keyspace).orElseGet(Results::nothing);
     }
 }

@@ -27,6 +27,7 @@ public final class Statements {
             ByteBuffer id, Prepared prepared, List<ColumnSpec> markers, List<ColumnSpec> columns, boolean steady) {}
 
     private static final int MAX_STATEMENT_CHARS = 1 << 20;
+    private static final int MAX_PREPARED = 10_000;
     private static final int MAX_PREPARED_CHARS = 8 << 20;
     private static final int MAX_QUERIES = 1000;
     private static final int MAX_QUERY_CHARS = 4096;
@@ -40,9 +41,9 @@ public final class Statements {
     private final TextCache<List<String>, Prepared> queries =
             new TextCache<>(MAX_QUERIES, MAX_STATEMENT_CHARS, query -> query);
 
-    public Statements(Cql cql, int maxPrepared) {
+    Statements(Cql cql) {
         this.cql = cql;
-        prepared = new TextCache<>(maxPrepared, MAX_PREPARED_CHARS, Entry::prepared);
+        prepared = new TextCache<>(MAX_PREPARED, MAX_PREPARED_CHARS, Entry::prepared);
     }
 
     /** A statement that was sent as text. One without values has its data in that text, and will hardly come again. */

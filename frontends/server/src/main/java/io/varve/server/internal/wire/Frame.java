@@ -15,6 +15,12 @@ public record Frame(int flags, int stream, Opcode opcode, byte[] bytes, int limi
     static final int COMPRESSED = 0x01;
     private static final int CUSTOM_PAYLOAD = 0x04;
 
+    /** What it takes once it is open. A length that is out of range costs nothing, as it will be refused. */
+    public int memoryBytes() {
+        int plain = (flags & COMPRESSED) == 0 ? 0 : Lz4.plainLength(bytes);
+        return bytes.length + (plain < 0 || plain > limit ? 0 : plain);
+    }
+
     /** The message in it. A custom payload is passed over, as Cassandra does by default. */
     public Body open(boolean lz4) {
         boolean compressed = (flags & COMPRESSED) != 0;

@@ -18,8 +18,14 @@ public final class FrameDecoder extends ByteToMessageDecoder {
     /** Of every frame but the statements of a client that has logged in. */
     private static final int SMALL_FRAME_BYTES = 64 << 10;
 
+    private final Buffers.Share share;
     private int statementLimit = SMALL_FRAME_BYTES;
     private long toDiscard;
+    private int countedBytes;
+
+    public FrameDecoder(Buffers.Share share) {
+        this.share = share;
+    }
 
     public void allowStatementsOf(int bytes) {
         statementLimit = bytes;
@@ -57,18 +63,37 @@ public final class FrameDecoder extends ByteToMessageDecoder {
         int code = in.getUnsignedByte(start + 4);
         Opcode opcode = Opcode.of(code);
         int limit = opcode != null && opcode.isStatement() ? statementLimit : SMALL_FRAME_BYTES;
-        if (opcode == null || length > limit) {
-            Refusal refusal =
-                    opcode == null ? Refusal.protocol("there is no opcode " + code) : Refusal.tooLarge(length, limit);
-            in.skipBytes(Frame.HEADER_BYTES);
-            toDiscard = length;
-            out.add(new Bad(refusal.reply().toFrame(stream, false), false));
-        } else if (in.readableBytes() - Frame.HEADER_BYTES >= length) {
+        int arrived = in.readableBytes() - Frame.HEADER_BYTES;
+        if (opcode == null) {
+            skip(Refusal.protocol("there is no opcode " + code), stream, length, in, out);
+        } else if (length > limit) {
+            skip(Refusal.tooLarge(length, limit), stream, length, in, out);
+        } else if (arrived >= length) {
+            count(0);
             int flags = in.getUnsignedByte(start + 1);
             byte[] body = new byte[length];
             in.skipBytes(Frame.HEADER_BYTES).readBytes(body);
             out.add(new Frame(flags, stream, opcode, body, limit));
+        } else if (!opcode.isStatement() || share.hasRoomFor(arrived - countedBytes)) {
+            count(arrived);
+        } else {
+            skip(share.refusal(), stream, length, in, out);
         }
+    }
+
+    /** Charges the connection for the part of a frame that has come. A mere header thus takes nothing from others. */
+    private void count(int bytes) {
+        if (bytes != countedBytes) {
+            share.add(bytes - countedBytes);
+            countedBytes = bytes;
+        }
+    }
+
+    private void skip(Refusal refusal, int stream, int length, ByteBuf in, List<Object> out) {
+        count(0);
+        in.skipBytes(Frame.HEADER_BYTES);
+        toDiscard = length;
+        out.add(new Bad(refusal.reply().toFrame(stream, false), false));
     }
 
     private void giveUp(ByteBuf answer, ByteBuf in, List<Object> out) {

@@ -29,10 +29,17 @@ final class Lz4 {
         return Unpooled.wrappedBuffer(packed).setInt(header, length).writerIndex(start + size);
     }
 
-    static byte[] decompress(byte[] packed, int limit) {
+    /** As the body claims. Negative if it cannot be so. */
+    static int plainLength(byte[] packed) {
         int size = packed.length - Integer.BYTES;
         int length = size < 0 ? -1 : ByteBuffer.wrap(packed).getInt();
-        if (length < 0 || length > size * BEST_RATIO) {
+        return length > size * BEST_RATIO ? -1 : length;
+    }
+
+    static byte[] decompress(byte[] packed, int limit) {
+        int size = packed.length - Integer.BYTES;
+        int length = plainLength(packed);
+        if (length < 0) {
             throw damaged();
         } else if (length > limit) {
             throw Refusal.tooLarge(length, limit);

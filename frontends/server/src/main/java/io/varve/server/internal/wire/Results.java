@@ -2,6 +2,7 @@ package io.varve.server.internal.wire;
 
 import io.varve.cql.ColumnSpec;
 import io.varve.cql.DataType;
+import io.varve.cql.Result;
 import io.varve.cql.Row;
 import io.varve.cql.SchemaChange;
 import java.nio.ByteBuffer;
@@ -53,6 +54,12 @@ public final class Results {
 
     public static Reply nothing() {
         return result(VOID);
+    }
+
+    public static Reply page(Result page, boolean described) {
+        var rows = new Rows(page.columns(), described, page.pagingState().orElse(null));
+        rows.add(page.page());
+        return rows.reply();
     }
 
     public static Reply keyspace(String name) {

@@ -9,8 +9,8 @@ import io.varve.cql.Request;
 import io.varve.cql.Result;
 import io.varve.cql.Session;
 import io.varve.server.Rig;
+import io.varve.server.internal.wire.Buffers;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,23 +40,53 @@ class MemoryTest {
     }
 
     @Test
-    void anUnpagedAnswerCountsWithWhatItsConnectionHasNotRead() {
-        var unsent = new AtomicLong(3500);
-        var unpaged = new Unpaged(1000, unsent::get);
-        assertThatThrownBy(() -> unpaged.gather(rowByRow, rowByRow.execute(), true))
-                .hasMessageContaining("too many large answers");
-        unsent.set(3000);
+    void anAnswerCountsWithWhatItsConnectionHolds() {
+        Buffers.Share share = new Buffers(2_000_000).newShare();
+        var pages = new Pages(1000, share);
+        share.add(999_500);
+        assertThatThrownBy(() -> pages.all(rowByRow, rowByRow.execute(), true)).hasMessageContaining("do not suffice");
+        assertThatThrownBy(() -> pages.one(rowByRow.pageSize(3).execute(), true))
+                .hasMessageContaining("do not suffice");
+        share.add(-500);
         for (int again = 0; again < 3; again++) {
-            assertThat(unpaged.gather(rowByRow, rowByRow.execute(), true).size())
-                    .isBetween(600, 1000);
+            assertThat(pages.all(rowByRow, rowByRow.execute(), true).size()).isBetween(600, 1000);
         }
+    }
+
+    @Test
+    void connectionsShareOneLimitAndEachHasALittleOfItsOwn() {
+        var buffers = new Buffers(8 << 20);
+        Buffers.Share greedy = buffers.newShare();
+        Buffers.Share modest = buffers.newShare();
+        greedy.add(4 << 20);
+        assertThat(greedy.hasRoomFor(1)).isFalse();
+        assertThat(modest.hasRoomFor(4 << 20)).isTrue();
+        buffers.newShare().add(5 << 20);
+        assertThat(modest.hasRoomFor(128 << 10)).isTrue();
+        assertThat(modest.hasRoomFor(129 << 10)).isFalse();
+        greedy.close();
+        greedy.add(-(4 << 20)); // Its writes fail after it has closed.
+        assertThat(modest.hasRoomFor(3 << 20)).isTrue();
+        assertThat(modest.hasRoomFor(4 << 20)).isFalse();
     }
 
     @Test
     void anUnpagedAnswerNeverMixesRowsOfTwoShapes() {
         Result first = rowByRow.execute();
         session.execute("ALTER TABLE ks.t ADD w int");
-        assertThat(new Unpaged(1000, () -> 0).gather(rowByRow, first, true)).isNull();
+        assertThat(new Pages(1000, new Buffers(1 << 20).newShare()).all(rowByRow, first, true))
+                .isNull();
+    }
+
+    @Test
+    void aCacheIsBoundByTheNumberOfItsStatements() {
+        Prepared statement = session.prepare("SELECT * FROM ks.t");
+        var cache = new TextCache<Integer, Prepared>(2, 1000, each -> each);
+        for (int key : new int[] {1, 2, 1, 3}) {
+            cache.put(key, statement);
+        }
+        assertThat(cache.get(2)).isNull();
+        assertThat(cache.get(1)).isSameAs(cache.get(3)).isSameAs(statement);
     }
 
     @Test

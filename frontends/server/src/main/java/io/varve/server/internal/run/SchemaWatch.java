@@ -1,0 +1,106 @@
+package io.varve.server.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.varve.cql.Row;
+import io.varve.cql.SchemaChange;
+import io.varve.cql.SchemaChange.Action;
+import io.varve.cql.SchemaChange.Target;
+import io.varve.cql.Session;
+import io.varve.error.VarveException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * Tells listeners how the schema has changed. It compares descriptions, so it sees what was done over the wire, by CQL in
+ * process and through the Java API alike. Thread-safe.
+ */
+public final class SchemaWatch {
+    private record Item(Target target, String keyspace, String name) {
+        static Item ofKeyspace(String keyspace) {
+            return new Item(Target.KEYSPACE, keyspace, "");
+        }
+    }
+
+    private final Session session;
+    private final Set<Consumer<SchemaChange>> listeners = ConcurrentHashMap.newKeySet();
+    private Map<Item, String> known = Map.of();
+
+    SchemaWatch(Session session) {
+        this.session = session;
+    }
+
+    /** It hears only of later changes, and must not block. This call may. */
+    public synchronized void add(Consumer<SchemaChange> listener) {
+        catchUp();
+        listeners.add(listener);
+    }
+
+    /** Never blocks. */
+    public void remove(Consumer<SchemaChange> listener) {
+        listeners.remove(listener);
+    }
+
+    /** Tells of what has changed since the last look. May block. */
+    public synchronized void look() {
+        try {
+            if (!listeners.isEmpty()) {
+                catchUp();
+            }
+        } catch (VarveException e) {
+            // The store has closed or failed, and the clients' own statements will say so.
+        }
+    }
+
+    private void catchUp() {
+        Map<Item, String> present = describe();
+        for (Item item : known.keySet()) {
+            boolean wentWithItsKeyspace =
+                    item.target != Target.KEYSPACE && !present.containsKey(Item.ofKeyspace(item.keyspace));
+            if (!present.containsKey(item) && !wentWithItsKeyspace) {
+                tell(Action.DROPPED, item);
+            }
+        }
+        present.forEach((item, definition) -> {
+            if (!definition.equals(known.get(item))) {
+                tell(known.containsKey(item) ? Action.UPDATED : Action.CREATED, item);
+            }
+        });
+        known = present;
+    }
+
+    /** Each item comes after those that it needs. An index follows its table, and counts as a part of it. */
+    private Map<Item, String> describe() {
+        Map<Item, String> definitions = new LinkedHashMap<>();
+        Item table = null;
+        for (Row row : session.execute("DESCRIBE SCHEMA")) {
+            String keyspace = text(row, "keyspace_name");
+            String name = unquote(text(row, "name"));
+            Item item = switch (text(row, "type")) {
+                case "keyspace" -> Item.ofKeyspace(keyspace);
+                case "type" -> new Item(Target.TYPE, keyspace, name);
+                case "table" -> table = new Item(Target.TABLE, keyspace, name);
+                case "index" -> requireNonNull(table);
+                default -> new Item(Target.TABLE, keyspace, name);
+            };
+            definitions.merge(item, text(row, "create_statement"), String::concat);
+        }
+        return definitions;
+    }
+
+    private void tell(Action action, Item item) {
+        var change = new SchemaChange(action, item.target, item.keyspace, item.name);
+        listeners.forEach(listener -> listener.accept(change));
+    }
+
+    private static String text(Row row, String column) {
+        return requireNonNull(row.get(column, String.class));
+    }
+
+    private static String unquote(String name) {
+        return name.startsWith("\"") ? name.substring(1, name.length() - 1).replace("\"\"", "\"") : name;
+    }
+}
