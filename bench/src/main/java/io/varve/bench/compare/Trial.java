@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Measures one load and the workloads on its table, for one engine. */
@@ -22,12 +23,19 @@ record Trial(Engine engine, Path folder, Table table, long measureNanos, Measure
     /** So few that most of the table is still on the disk when they end, unless an engine reads far ahead. */
     private static final int ROWS_PER_COLD_READ = 1000;
 
+    private static final int SAMPLED_ROWS = 10_000;
+
     /** The first workload is the load. Those that restart are left for later JVMs, which get a settled store. */
     void loadAndRun(List<Workload> workloads) {
         Workload load = workloads.get(0);
         try (var offHeap = new OffHeapWatch();
                 Store store = open(load)) {
-            workloads.stream().filter(each -> !each.restarts()).forEach(each -> run(store, each));
+            List<Workload> here =
+                    workloads.stream().filter(each -> !each.restarts()).toList();
+            here.forEach(each -> run(store, each));
+            if (here.size() == 1) {
+                readBack(store, load);
+            }
             sink.add(load, Figure.OFF_HEAP_MEGABYTES, offHeap.peakMegabytes());
             sink.add(load, Figure.LIVE_HEAP_MEGABYTES, Usage.liveHeapMegabytes());
             if (workloads.stream().anyMatch(Workload::restarts)) {
@@ -86,11 +94,21 @@ record Trial(Engine engine, Path folder, Table table, long measureNanos, Measure
             } else {
                 repeat(workload, operations);
             }
-            if (workload.isSynced()) { // No later workload reads its table.
-                Workload.SCAN.start(table, clients.get(0), 0).run(0);
-            }
+
         } finally {
             clients.forEach(Store.Client::close);
+        }
+    }
+
+    /** Verifies a load whose table no workload reads. */
+    private void readBack(Store store, Workload load) {
+        try (Store.Client client = store.client()) {
+            if (load.isYcsb() || engine.usesCql()) {
+                Operation read = (load.isYcsb() ? Workload.YCSB_C : Workload.READ_ROW).start(table, client, 0);
+                LongStream.range(0, Math.min(table.rows(), SAMPLED_ROWS)).forEach(read::run);
+            } else {
+                Workload.SCAN.start(table, client, 0).run(0);
+            }
         }
     }
 

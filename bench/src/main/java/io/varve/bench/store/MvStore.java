@@ -78,7 +78,8 @@ final class MvStore implements Store {
 
         @Override
         public void deleteRow(byte[] row) {
-            cells.cursor(key(row, 0), key(row, Long.MAX_VALUE), false).forEachRemaining(cells::remove);
+            pinned(() ->
+                    cells.cursor(key(row, 0), key(row, Long.MAX_VALUE), false).forEachRemaining(cells::remove));
             endWrite();
         }
 
@@ -94,14 +95,20 @@ final class MvStore implements Store {
 
         @Override
         public void readSlice(byte[] row, long firstColumn, long lastColumn, Visitor visitor) {
-            Cursor<byte[], byte[]> cursor = cells.cursor(key(row, firstColumn), key(row, lastColumn), false);
-            while (cursor.hasNext()) {
-                visitor.visit(row, Bits.getLong(cursor.next(), row.length), cursor.getValue());
-            }
+            pinned(() -> {
+                Cursor<byte[], byte[]> cursor = cells.cursor(key(row, firstColumn), key(row, lastColumn), false);
+                while (cursor.hasNext()) {
+                    visitor.visit(row, Bits.getLong(cursor.next(), row.length), cursor.getValue());
+                }
+            });
         }
 
         @Override
         public void readRows(byte[] firstRow, int rows, Visitor visitor) {
+            pinned(() -> visitRows(firstRow, rows, visitor));
+        }
+
+        private void visitRows(byte[] firstRow, int rows, Visitor visitor) {
             byte[] row = {};
             int started = 0;
             for (Cursor<byte[], byte[]> cursor = cells.cursor(firstRow); cursor.hasNext(); ) {
@@ -120,6 +127,16 @@ final class MvStore implements Store {
         @Override
         public void scan(Visitor visitor) {
             readRows(new byte[0], Integer.MAX_VALUE, visitor);
+        }
+
+        /** Or the background thread could free the chunks under a cursor. */
+        private void pinned(Runnable reading) {
+            MVStore.TxCounter version = db.registerVersionUsage();
+            try {
+                reading.run();
+            } finally {
+                db.deregisterVersionUsage(version);
+            }
         }
 
         private void endWrite() {
