@@ -13,7 +13,11 @@ import org.apache.kafka.common.utils.Bytes;
 
 /**
  * A change to any families of one row, which readers see all of or none of. Its operations take effect in program
- * order. It belongs to one thread. A family is any name that is not empty and has no NUL; it needs no declaration.
+ * order. It belongs to one thread, and does nothing until it is {@linkplain #send sent}.
+ *
+ * <p>A family is any name that is not empty and has no NUL; it needs no declaration. Arguments are serialized as they
+ * are added. A null one throws {@link NullPointerException} and a bad one {@link IllegalArgumentException}, and either
+ * leaves the mutation as it was.
  *
  * @param <N> the class of the column names
  * @param <V> the class of the values
@@ -37,12 +41,13 @@ public final class Mutation<N, V> {
         this.row = row.clone();
     }
 
+    /** Writes a cell that never expires. */
     public Mutation<N, V> put(String family, N name, V value) {
         byte[] bytes = table.valueBytes(value).clone();
         return add(family, name, (timestamp, now) -> Cells.value(timestamp, Cells.NEVER, bytes));
     }
 
-    /** The cell expires this long after {@link #send}: from a millisecond to 20 years. */
+    /** Writes a cell that expires this long after {@link #send}: from a millisecond to 20 years. */
     public Mutation<N, V> put(String family, N name, V value, Duration ttl) {
         if (ttl.compareTo(MAX_TTL) > 0 || ttl.compareTo(Duration.ofMillis(1)) < 0) {
             throw new IllegalArgumentException("a TTL must be from a millisecond to 20 years, not " + ttl);
@@ -51,6 +56,7 @@ public final class Mutation<N, V> {
         return add(family, name, (timestamp, now) -> Cells.value(timestamp, now + ttl.toMillis(), bytes));
     }
 
+    /** Deletes a column. */
     public Mutation<N, V> delete(String family, N name) {
         return add(family, name, Cells::deletion);
     }
@@ -65,10 +71,14 @@ public final class Mutation<N, V> {
     /**
      * Fixes the timestamp and the expiry times, and sends the change. The future completes, on the producer's thread,
      * when Kafka has acknowledged it. The row's node applies it a little later. If the future fails, the change may
-     * still have been sent.
+     * still have been sent. Sending again is a new write, with a new timestamp.
      *
-     * @throws IllegalArgumentException if the change is over 512 KiB, or a row key, family and name together are over
-     *     65,531 bytes
+     * <p>Like a producer's {@code send}, it blocks for up to {@code max.block.ms} if the buffer is full or the topic is
+     * not found.
+     *
+     * @throws IllegalArgumentException if the change is over 512 KiB, counting the row key once for each cell, or a row
+     *     key, family and name together are over 65,531 bytes
+     * @throws IllegalStateException if the writer is closed
      */
     public CompletableFuture<Void> send() {
         Instant now = Instant.now();

@@ -4,10 +4,25 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A live cell of a {@link WideTable}.
+ * A cell of a {@link WideTable} that was live when it was read. It is a copy, which the caller may keep and share. Two
+ * are equal if all their parts are. Only Varve implements it, and may add methods.
  *
  * @param <N> the class of the name
  * @param <V> the class of the value
- * @param expiresAt empty if it has no TTL
  */
-public record TableCell<N, V>(String family, N name, V value, long timestampMicros, Optional<Instant> expiresAt) {}
+public interface TableCell<N, V> {
+    /** The family that holds the column. */
+    String family();
+
+    /** The column's name. */
+    N name();
+
+    /** The column's value. */
+    V value();
+
+    /** When its mutation was sent, by the writer's clock, in microseconds since 1970. */
+    long timestampMicros();
+
+    /** Empty if it has no TTL. */
+    Optional<Instant> expiresAt();
+}

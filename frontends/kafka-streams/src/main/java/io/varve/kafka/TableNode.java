@@ -17,7 +17,9 @@ import org.apache.kafka.streams.KeyQueryMetadata;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.DefaultProductionExceptionHandler;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
 import org.apache.kafka.streams.state.HostInfo;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
@@ -28,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * reads it; carrying a read there is up to the application.
  *
  * <p>A read sees one moment of its row. It throws {@link InvalidStateStoreException} if this node does not own the row
- * or is not ready, as during a rebalance: ask for the owner again and retry.
+ * or is not ready, as during a rebalance: ask for the owner again and retry. What it returns is the caller's to keep.
+ * Arguments are refused as a {@link Mutation}'s are.
+ *
+ * <p>A node owns a {@link KafkaStreams}, so close it even if it was never started.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the column names
@@ -38,6 +43,9 @@ public final class TableNode<R, N, V> implements AutoCloseable {
     private final WideTable<R, N, V> table;
     private final KafkaStreams streams;
     private final HostInfo address;
+
+    private record Cell<N, V>(String family, N name, V value, long timestampMicros, Optional<Instant> expiresAt)
+            implements TableCell<N, V> {}
 
     TableNode(WideTable<R, N, V> table, Map<String, ?> settings) {
         this.table = table;
@@ -52,14 +60,23 @@ public final class TableNode<R, N, V> implements AutoCloseable {
         // With less, a crash could leave a cell here that the changelog lacks, or half a mutation on a standby.
         all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         all.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+        // A handler that carries on would drop an acknowledged mutation, for a full disk say.
+        all.put(StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, LogAndFailProcessingExceptionHandler.class);
+        all.put(StreamsConfig.PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG, DefaultProductionExceptionHandler.class);
         streams = new KafkaStreams(Applier.topology(table.topic, table.grace), all);
     }
 
+    /**
+     * Joins the other nodes in the background, and returns before any row can be read. A failure from then on stops the
+     * node, and shows in the state of {@link #streams}.
+     *
+     * @throws IllegalStateException if it has been started or closed
+     */
     public void start() {
         streams.start();
     }
 
-    /** For its state, metrics and listeners. */
+    /** For its state, metrics and listeners, which must be set before the start. Its topology and store may change. */
     public KafkaStreams streams() {
         return streams;
     }
@@ -74,12 +91,17 @@ public final class TableNode<R, N, V> implements AutoCloseable {
         return locate(table.rowBytes(row)).map(KeyQueryMetadata::activeHost);
     }
 
+    /** A column's value. Empty if it has no live one. */
     public Optional<V> get(R row, String family, N name) {
         Bytes column = RowKeys.column(family, table.nameBytes(name));
         return read(row, column, column, 1).stream().findFirst().map(TableCell::value);
     }
 
-    /** The first columns of a family between two names, both included. A null name is no bound. */
+    /**
+     * The first live columns of a family between two names, both included. A null name is no bound.
+     *
+     * @throws IllegalArgumentException if the limit is negative
+     */
     public List<TableCell<N, V>> slice(R row, String family, @Nullable N from, @Nullable N to, int limit) {
         if (limit < 0) {
             throw new IllegalArgumentException("the limit is negative: " + limit);
@@ -92,12 +114,15 @@ public final class TableNode<R, N, V> implements AutoCloseable {
                 limit);
     }
 
-    /** All the row's cells, by family and name. */
+    /** All the row's live cells, by family and name. */
     public List<TableCell<N, V>> row(R row) {
         return read(row, RowKeys.WHOLE_ROW, RowKeys.PAST_ROW, Integer.MAX_VALUE);
     }
 
-    /** Hands this node's rows over at once, where a crash would leave them unread until its session times out. */
+    /**
+     * Stops, and hands this node's rows over at once, where a crash would leave them unread until its session times out.
+     * Its files stay for the next start. A second call does nothing.
+     */
     @Override
     public void close() {
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
@@ -115,7 +140,8 @@ public final class TableNode<R, N, V> implements AutoCloseable {
         byte[] key = table.rowBytes(row);
         int partition = locate(key)
                 .filter(found -> found.activeHost().equals(address))
-                .orElseThrow(() -> new InvalidStateStoreException("The node " + address + " does not own the row"))
+                .orElseThrow(() -> new InvalidStateStoreException(
+                        "The node " + address + " is " + streams.state() + " and does not own the row"))
                 .partition();
         ReadOnlyKeyValueStore<Bytes, byte[]> store = streams.store(
                 StoreQueryParameters.fromNameAndType(Applier.STORE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
@@ -127,7 +153,7 @@ public final class TableNode<R, N, V> implements AutoCloseable {
 
     private TableCell<N, V> decode(KeyValue<Bytes, byte[]> cell) {
         long expiry = Cells.deadFromMillis(cell.value);
-        return new TableCell<>(
+        return new Cell<>(
                 RowKeys.familyOf(cell.key),
                 table.names.deserializer().deserialize(table.topic, RowKeys.nameOf(cell.key)),
                 table.values.deserializer().deserialize(table.topic, Cells.valueOf(cell.value)),

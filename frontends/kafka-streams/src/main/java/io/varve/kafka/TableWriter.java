@@ -11,7 +11,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Sends changes to a {@link WideTable}, from any machine. Thread-safe.
+ * Sends changes to a {@link WideTable}, from any machine. Thread-safe. It owns a Kafka producer, so share one and
+ * close it.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the column names
@@ -37,7 +38,7 @@ public final class TableWriter<R, N, V> implements AutoCloseable {
         return new Mutation<>(table, this, table.rowBytes(row));
     }
 
-    /** Waits for all that has been sent. */
+    /** Waits for all that has been sent. A second call does nothing. */
     @Override
     public void close() {
         producer.close();

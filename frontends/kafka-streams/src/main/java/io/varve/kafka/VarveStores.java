@@ -15,6 +15,10 @@ import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
 /**
  * State stores on Varve. Name this class in {@code dsl.store.suppliers.class}, or for the Processor API, give one of
  * its static suppliers to the builder in {@code Stores} that has the same format.
+ *
+ * <p>This class and its suppliers are immutable. Streams opens and closes the stores, which one thread writes and any may
+ * query. A failure of the disk, damage or an entry that is too large throws {@code ProcessorStateException}, and use of a
+ * closed store {@code InvalidStateStoreException}.
  */
 public final class VarveStores implements DslStoreSuppliers {
     /**
@@ -26,18 +30,29 @@ public final class VarveStores implements DslStoreSuppliers {
     /** Kafka Streams calls this. */
     public VarveStores() {}
 
+    /** Keys and values, which never expire. */
     public static KeyValueBytesStoreSupplier keyValues(String name, DslStoreFormat format) {
         return Suppliers.of(new DslKeyValueParams(name, format));
     }
 
-    /** A window is kept until the store has seen one that starts {@code retention} later. */
+    /**
+     * Windows, each kept until the store has seen one that starts {@code retention} later.
+     *
+     * @param retainDuplicates whether a put adds a value to its window, as in a join, or replaces it
+     * @throws IllegalArgumentException if the size is negative or more than the retention
+     */
     public static WindowBytesStoreSupplier windows(
             String name, Duration retention, Duration size, boolean retainDuplicates, DslStoreFormat format) {
         return Suppliers.of(new DslWindowParams(
                 name, retention, size, retainDuplicates, EmitStrategy.onWindowUpdate(), false, format));
     }
 
-    /** A session is kept until the store has seen one that ends {@code retention} later. */
+    /**
+     * Sessions, each kept until the store has seen one that ends {@code retention} later.
+     *
+     * @param format {@code TIMESTAMPED} means {@code PLAIN} here, as it does to Streams
+     * @throws IllegalArgumentException if the retention is negative
+     */
     public static SessionBytesStoreSupplier sessions(String name, Duration retention, DslStoreFormat format) {
         return Suppliers.of(new DslSessionParams(name, retention, EmitStrategy.onWindowUpdate(), format));
     }

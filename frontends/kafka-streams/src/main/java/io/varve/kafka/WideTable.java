@@ -9,7 +9,7 @@ import org.apache.kafka.common.serialization.Serde;
 /**
  * A wide-column table across machines. A {@link TableWriter} sends each change of a row to a topic, keyed by the row
  * key, and each {@link TableNode} applies its partitions to Varve. Immutable. All writers and nodes of a table must
- * describe it alike.
+ * describe it alike. A null argument throws {@link NullPointerException}.
  *
  * @param <R> the class of the row keys
  * @param <N> the class of the column names, which sort by their serialized bytes, unsigned
@@ -32,7 +32,10 @@ public final class WideTable<R, N, V> {
         this.grace = grace;
     }
 
-    /** The topic must exist, must not be compacted, and must keep its number of partitions for good. */
+    /**
+     * Describes a table, and contacts nothing. The topic must exist, must not be compacted, and must keep its number of
+     * partitions for good. The serdes must be configured and thread-safe, and stay the caller's to close.
+     */
     public static <R, N, V> WideTable<R, N, V> of(String topic, Serde<R> rows, Serde<N> names, Serde<V> values) {
         return new WideTable<>(topic, rows, names, values, Duration.ofDays(10));
     }
@@ -40,6 +43,8 @@ public final class WideTable<R, N, V> {
     /**
      * How long a deletion, or a cell since it expired, is kept to hide older writes that arrive late. It is 10 days by
      * default, and should be longer than the topic's retention.
+     *
+     * @throws IllegalArgumentException unless it is from zero to 1000 years
      */
     public WideTable<R, N, V> withGrace(Duration period) {
         if (period.isNegative() || period.compareTo(MAX_GRACE) > 0) {
@@ -48,14 +53,23 @@ public final class WideTable<R, N, V> {
         return new WideTable<>(topic, rows, names, values, period);
     }
 
-    /** The settings are a Kafka producer's. The writer chooses the serializers, the partitioning and {@code acks}. */
+    /**
+     * A writer, which the caller must close. The settings are a Kafka producer's. The writer chooses the serializers, the
+     * partitioning and {@code acks}.
+     *
+     * @throws org.apache.kafka.common.KafkaException if the producer refuses the settings
+     */
     public TableWriter<R, N, V> writer(Map<String, ?> settings) {
         return new TableWriter<>(this, settings);
     }
 
     /**
-     * A node that is yet to be started. The settings are Kafka Streams', and must have {@code application.server}. The
-     * node chooses exactly-once processing and transactional stores, and one standby unless told otherwise.
+     * A node, which the caller must start and close. The settings are Kafka Streams', with an {@code application.id} that
+     * only this table's nodes have. The node chooses exactly-once processing and transactional stores, starts from the
+     * earliest mutation and stops at a failure. It has one standby unless told otherwise.
+     *
+     * @throws IllegalArgumentException if {@code application.server} is missing
+     * @throws org.apache.kafka.common.KafkaException if Streams refuses the settings
      */
     public TableNode<R, N, V> node(Map<String, ?> settings) {
         return new TableNode<>(this, settings);

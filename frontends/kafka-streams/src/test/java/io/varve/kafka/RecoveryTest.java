@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,50 @@ class RecoveryTest {
     }
 
     @Test
+    void soDoesOneWhoseFirstTransactionIsAborted() {
+        reopen(TRANSACTIONAL);
+        tasks.context.addChangelogForStore("store", LOG.topic());
+        store.put(key("a"), bytes("aborted"));
+        store.commit(Map.of());
+        reopen(TRANSACTIONAL);
+        assertThat(values(store.all())).isEmpty();
+    }
+
+    @Test
+    void aStoreWithNoChangelogKeepsWhatItCommitted() {
+        reopen(TRANSACTIONAL);
+        store.put(key("a"), bytes("committed"));
+        store.commit(Map.of());
+        reopen(TRANSACTIONAL);
+        assertThat(values(store.all())).containsExactly("committed");
+    }
+
+    @Test
+    void aScanFindsWindowsFromAfterTheLastCommit() {
+        Duration hour = Duration.ofHours(1);
+        var windows = VarveStores.windows("windows", hour, hour, false, DslStoreFormat.PLAIN)
+                .get();
+        tasks.open(windows, directory, AT_LEAST_ONCE);
+        windows.put(key("a"), bytes("committed"), 0);
+        windows.commit(Map.of());
+        windows.put(key("a"), bytes("a segment later"), hour.toMillis() / 2);
+        windows.close();
+        tasks.open(windows, directory, AT_LEAST_ONCE);
+        assertThat(values(windows.all())).containsExactly("committed", "a segment later");
+    }
+
+    @Test
+    void aStoreThatSatOutARollbackKeepsItsOwnOffset() {
+        commitOneWriteAndNotAnother(AT_LEAST_ONCE);
+        store.commit(Map.of(LOG, 500L)); // From the checkpoint file that RocksDB has left meanwhile.
+        assertThat(store.committedOffset(LOG)).isEqualTo(7);
+
+        tasks.context.restore("store", List.of(KeyValue.pair(bytes("b"), bytes("restored"))));
+        store.commit(Map.of(LOG, 500L));
+        assertThat(store.committedOffset(LOG)).isEqualTo(500);
+    }
+
+    @Test
     void aNewStoreDoesNotTakeTheOffsetsOfAnotherEnginesCheckpoint() {
         reopen(AT_LEAST_ONCE);
         store.commit(Map.of(LOG, 7L));
@@ -126,6 +171,7 @@ class RecoveryTest {
 
         reopen(AT_LEAST_ONCE);
         assertThat(values(store.all())).containsExactly("plain");
+        store.put(key("b"), bytes("logged"));
         store.commit(Map.of(LOG, 7L));
         store.close();
         store = timestamped;

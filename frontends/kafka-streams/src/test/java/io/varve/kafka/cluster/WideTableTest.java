@@ -18,8 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.errors.LogAndContinueProcessingExceptionHandler;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -90,6 +95,25 @@ class WideTableTest {
                 .withMessageContaining("application.server");
     }
 
+    @Test
+    void aNodeStopsAtALaterVersionWhateverItsHandlerSays() throws Exception {
+        try (var broker = new Broker(directory.resolve("broker"));
+                var producer = new KafkaProducer<>(
+                        Map.<String, Object>of("bootstrap.servers", broker.address()),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer());
+                var node = node(broker, "table", "old")) {
+            broker.createTopic("rows", 1);
+            producer.send(new ProducerRecord<>("rows", new byte[0], new byte[] {(byte) 0xF7, 'V', 'M', 2}))
+                    .get();
+            node.start();
+            await(() -> node.streams().state() == KafkaStreams.State.ERROR);
+            assertThatThrownBy(() -> node.row(""))
+                    .isInstanceOf(InvalidStateStoreException.class)
+                    .hasMessageContaining("is ERROR");
+        }
+    }
+
     private static void write(TableWriter<String, Long, String> writer) {
         assertThatIllegalArgumentException().isThrownBy(() -> writer.row("").put("events", 1L, "x", Duration.ZERO));
         List.of(
@@ -119,6 +143,11 @@ class WideTableTest {
                 Broker.HOST + ":" + Broker.freePort(),
                 "state.dir",
                 directory.resolve(name).toString(),
+                // A node ignores these two, which would lose mutations.
+                "auto.offset.reset",
+                "latest",
+                "processing.exception.handler",
+                LogAndContinueProcessingExceptionHandler.class,
                 "heartbeat.interval.ms",
                 200));
     }

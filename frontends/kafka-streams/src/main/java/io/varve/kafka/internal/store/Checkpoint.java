@@ -6,16 +6,32 @@ import io.varve.FamilyOptions;
 import io.varve.Keyspace;
 import io.varve.Tuple;
 import io.varve.Type;
+import io.varve.Varve;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.query.Position;
 
-/** What a store knows about its own entries. It lies in the same Varve store, so one batch can change both. */
+/**
+ * What a store knows about its own entries. It lies in the same Varve store, so one batch can change both.
+ *
+ * <pre>
+ * Facts    store      version, layout, streamTime, and uncommitted if it is marked
+ * Offsets  changelog  (topic, partition) = the last offset that the entries include
+ *          position   (topic, partition) = the same for the input
+ * </pre>
+ *
+ * Every version must keep its number in that place, where an older one looks for it.
+ */
 final class Checkpoint {
+    /** Of all that a store writes: these families, the segments and their keys. */
+    private static final String CURRENT_VERSION = "1";
+
     private static final String ROW = "store";
+    private static final String VERSION = "version";
     private static final String LAYOUT = "layout";
     private static final String UNCOMMITTED = "uncommitted";
     private static final String STREAM_TIME = "streamTime";
@@ -26,9 +42,16 @@ final class Checkpoint {
     /** Offsets by topic and partition: a row for the changelog and one for the input. */
     private final ColumnFamily<String, Tuple, Long> offsets;
 
-    Checkpoint(Keyspace keyspace) {
+    /** Refuses a store of another version, and changes nothing in it. */
+    Checkpoint(Varve db) {
+        Keyspace keyspace = db.keyspace("checkpoint");
         FamilyOptions options = FamilyOptions.defaults().gcGrace(Duration.ZERO);
         facts = keyspace.family("Facts", Type.ASCII, Type.ASCII, Type.ASCII, options);
+        String version = facts.get(ROW, VERSION).orElse(CURRENT_VERSION);
+        if (!version.equals(CURRENT_VERSION)) {
+            throw new ProcessorStateException("The store " + db + " has version " + version + ", and this Varve reads "
+                    + CURRENT_VERSION + ". Use a newer Varve, or delete the store to rebuild it from its changelog.");
+        }
         offsets = keyspace.family("Offsets", Type.ASCII, Type.tuple(Type.UTF8, Type.INT), Type.LONG, options);
     }
 
@@ -65,6 +88,7 @@ final class Checkpoint {
         batch.deleteRow(facts, ROW)
                 .deleteRow(offsets, CHANGELOG)
                 .deleteRow(offsets, POSITION)
+                .put(facts, ROW, VERSION, CURRENT_VERSION)
                 .put(facts, ROW, LAYOUT, layout.description());
     }
 

@@ -79,7 +79,7 @@ abstract class ExpiringStore extends VarveStore implements WithRetentionPeriod {
             boolean forward) {
         Storage storage = storage();
         long earliest = Math.max(0, fromTime);
-        long latest = Math.min(toTime, layout.endOfSegmentAt(Math.max(0, storage.streamTime(false))));
+        long latest = Math.min(toTime, storage.latestPossibleTime());
         if (isBackwards(from, to) || earliest > latest) {
             return Collections.emptyIterator();
         }

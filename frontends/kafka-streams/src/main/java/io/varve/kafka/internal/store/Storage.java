@@ -23,6 +23,7 @@ import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.ChangelogRecordDeserializationHelper;
+import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.state.internals.StoreQueryUtils;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ final class Storage {
     private long uncollectedFrom;
 
     private boolean marked;
+    private boolean writtenSinceOpening;
     private volatile boolean open = true;
 
     private Storage(Layout layout, StateStoreContext context, Varve db) {
@@ -69,8 +71,8 @@ final class Storage {
         exactlyOnce = StreamsConfig.EXACTLY_ONCE_V2.equals(settings.get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
         transactional = isSet(settings, StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG);
         changelogHasPositions = isSet(settings, StreamsConfig.InternalConfig.IQ_CONSISTENCY_OFFSET_VECTOR_ENABLED);
+        checkpoint = new Checkpoint(db);
         segments = new Segments(db);
-        checkpoint = new Checkpoint(db.keyspace("checkpoint"));
         if (!isUsable()) {
             startEmpty();
         }
@@ -113,6 +115,12 @@ final class Storage {
     /** The latest time of any entry so far, or -1. */
     synchronized long streamTime(boolean committedOnly) {
         return committedOnly && transactional ? committedStreamTime : streamTime;
+    }
+
+    /** No entry is later than this. After a kill, some may be later than the stream time that was saved. */
+    synchronized long latestPossibleTime() {
+        long lastStart = segments.ids().isEmpty() ? 0 : segments.ids().last() * layout.segmentMillis();
+        return layout.endOfSegmentAt(Math.max(Math.max(0, streamTime), lastStart));
     }
 
     /** Not a copy: Streams asks for it at every write. */
@@ -206,6 +214,7 @@ final class Storage {
 
     /** These records are committed, so they go straight to disk and need no mark. */
     synchronized void restore(Collection<ConsumerRecord<byte[], byte[]>> records) {
+        writtenSinceOpening = true;
         for (var record : records) {
             streamTime = Math.max(streamTime, layout.timeOf(record.key()));
             ChangelogRecordDeserializationHelper.applyChecksAndUpdatePosition(record, changelogHasPositions, position);
@@ -235,8 +244,8 @@ final class Storage {
             return;
         }
         Map<TopicPartition, Long> next = offsetsAfter(given);
-        // Streams takes the offsets away from a store that it distrusts, and may die before it wipes that store.
-        boolean distrusted = exactlyOnce && next.isEmpty() && !offsets.isEmpty();
+        // Streams gives no offset to a store whose transaction it has aborted, and may die before it wipes that store.
+        boolean distrusted = exactlyOnce && given.isEmpty() && hasChangelog();
         try {
             Segments.Writer writer = segments.writer();
             transaction.writeTo(writer, firstKeptSegment());
@@ -316,21 +325,26 @@ final class Storage {
 
     private Map<TopicPartition, Long> offsetsAfter(Map<TopicPartition, @Nullable Long> given) {
         Map<TopicPartition, Long> next = given.isEmpty() ? new HashMap<>() : new HashMap<>(offsets);
-        // Streams hands an old checkpoint file's offsets to whatever store has the name now. One that has never held
-        // an entry would skip the changelog if it took them. A negative offset means "unknown", and is harmless.
-        boolean neverWritten = streamTime < 0 && segments.ids().isEmpty();
+        // Streams hands another engine's checkpoint file to whatever store has the name now, which would skip part of
+        // the changelog if it took those offsets. A negative offset means "unknown", and is harmless.
         given.forEach((changelog, offset) -> {
-            if (offset == null || (neverWritten && offset >= 0)) {
+            if (offset == null) {
                 next.remove(changelog);
-            } else {
+            } else if (writtenSinceOpening || offset < 0) {
                 next.put(changelog, offset);
             }
         });
         return next;
     }
 
+    private boolean hasChangelog() {
+        return !offsets.isEmpty()
+                || (context instanceof InternalProcessorContext<?, ?> task && task.changelogFor(layout.name()) != null);
+    }
+
     private void beginWrite() {
         checkOpen();
+        writtenSinceOpening = true;
         if (exactlyOnce && !transactional && !marked) {
             checkpoint.markUncommitted();
             marked = true;

@@ -31,19 +31,12 @@ class VarveSessionStore extends ExpiringStore implements SessionStore<Bytes, byt
 
     @Override
     public void put(Windowed<Bytes> session, byte @Nullable [] value) {
-        putOrDrop(
-                keyOf(session.key(), session.window().start(), session.window().end()), value);
+        putOrDrop(keyOf(session), value);
     }
 
     @Override
     public void remove(Windowed<Bytes> session) {
-        storage()
-                .put(
-                        keyOf(
-                                session.key(),
-                                session.window().start(),
-                                session.window().end()),
-                        null);
+        storage().put(keyOf(session), null);
     }
 
     @Override
@@ -115,6 +108,10 @@ class VarveSessionStore extends ExpiringStore implements SessionStore<Bytes, byt
                 storage(),
                 segments,
                 key -> new Windowed<>(recordKeyOf(key), new SessionWindow(startOf(key), layout.timeOf(key))));
+    }
+
+    private byte[] keyOf(Windowed<Bytes> session) {
+        return keyOf(session.key(), session.window().start(), session.window().end());
     }
 
     private byte[] keyOf(Bytes key, long start, long end) {

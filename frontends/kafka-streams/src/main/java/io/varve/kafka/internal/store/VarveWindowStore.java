@@ -87,8 +87,7 @@ class VarveWindowStore extends ExpiringStore implements WindowStore<Bytes, byte[
             return windows(findByTime(from, to, true));
         }
         // Streams may merge these with its cache, in the order of keys. That is the order of time only within one
-        // start,
-        // but as a rule just one closes.
+        // start, but as a rule just one closes.
         long first = outermostStart(from, to, true);
         boolean oneStart = first == outermostStart(from, to, false);
         return windows(oneStart ? findByTime(first, first, true) : find(null, null, from, to, key -> true, true));

@@ -9,6 +9,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.DslStoreFormat;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.Topology;
@@ -48,7 +49,12 @@ public final class Applier extends ContextualProcessor<byte[], byte[], Void, Voi
                         VarveStores.keyValues(STORE, DslStoreFormat.PLAIN), Serdes.Bytes(), Serdes.ByteArray())
                 .withLoggingEnabled(Map.of(TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(tombstoneMillis)));
         return new Topology()
-                .addSource("mutations", new ByteArrayDeserializer(), new ByteArrayDeserializer(), topic)
+                .addSource(
+                        AutoOffsetReset.earliest(),
+                        "mutations",
+                        new ByteArrayDeserializer(),
+                        new ByteArrayDeserializer(),
+                        topic)
                 .addProcessor("apply", () -> new Applier(grace), "mutations")
                 .addStateStore(cells, "apply");
     }

@@ -7,8 +7,14 @@ import java.util.Arrays;
 import org.apache.kafka.common.utils.Bytes;
 
 /**
- * The keys of the table's store and changelog: the row key's length, the row key and a column. A column is a family, a
- * zero and a name. With a key for each cell, Kafka's compaction keeps one record for each.
+ * The keys of the table's store and changelog. With a key for each cell, Kafka's compaction keeps one record for each.
+ *
+ * <pre>
+ * key    = rowLength:2 row column
+ * column = family 00 name, or nothing for the row's deletion
+ * </pre>
+ *
+ * The version in a key's {@linkplain Cells cell} is that of the key too.
  */
 public final class RowKeys {
     /** The column that holds the row's deletion. It sorts first. */
@@ -76,8 +82,9 @@ public final class RowKeys {
     }
 
     private static Bytes join(String family, int separator, byte[] name) {
-        if (family.isEmpty() || family.indexOf(0) >= 0) {
-            throw new IllegalArgumentException("a family's name must not be empty or contain NUL");
+        if (family.isEmpty()
+                || family.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+            throw new IllegalArgumentException("a family's name must not be empty, or contain NUL or a lone surrogate");
         }
         byte[] text = family.getBytes(UTF_8);
         return Bytes.wrap(ByteBuffer.allocate(text.length + 1 + name.length)

@@ -20,7 +20,7 @@ public final class RowReader {
             int limit,
             long nowMillis) {
         List<KeyValue<Bytes, byte[]>> cells = new ArrayList<>();
-        if (row.length + first.get().length > RowKeys.MAX_BYTES || first.compareTo(last) > 0) {
+        if (row.length > RowKeys.MAX_BYTES || first.compareTo(last) > 0) {
             return cells;
         }
         Bytes wholeRow = RowKeys.key(row, RowKeys.WHOLE_ROW);

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sweeper {
     private static final int ENTRIES_PER_STEP = 5_000;
+    /** A step is part of a Kafka transaction, which times out. */
+    private static final long BYTES_PER_STEP = 16 << 20;
 
     private final KeyValueStore<Bytes, byte[]> store;
     private @Nullable Bytes resumeAt;
@@ -24,15 +26,17 @@ final class Sweeper {
     void step(long graceStartMillis) {
         byte[] row = null;
         byte[] rowDeletion = null;
+        long bytes = 0;
         try (var entries = store.range(resumeAt, null)) {
-            for (int seen = 0; seen < ENTRIES_PER_STEP && entries.hasNext(); seen++) {
+            for (int seen = 0; seen < ENTRIES_PER_STEP && bytes < BYTES_PER_STEP && entries.hasNext(); seen++) {
                 KeyValue<Bytes, byte[]> entry = entries.next();
+                bytes += entry.key.get().length + entry.value.length;
+                boolean pastGrace = Cells.deadFromMillis(entry.value) < graceStartMillis;
                 byte[] entryRow = RowKeys.rowOf(entry.key);
                 if (!Arrays.equals(entryRow, row)) {
                     row = entryRow;
                     rowDeletion = store.get(RowKeys.key(row, RowKeys.WHOLE_ROW));
                 }
-                boolean pastGrace = Cells.deadFromMillis(entry.value) < graceStartMillis;
                 boolean garbage = RowKeys.isWholeRow(entry.key)
                         ? pastGrace && !hidesAnything(entryRow, entry.value)
                         : pastGrace || Cells.isUnder(entry.value, rowDeletion);

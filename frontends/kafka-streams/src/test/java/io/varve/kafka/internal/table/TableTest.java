@@ -3,6 +3,7 @@ package io.varve.kafka.internal.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.BytesDeserializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -120,6 +122,8 @@ class TableTest {
         assertThat(read("a", column("f", ""), RowKeys.pastFamily("f"), 9, 0)).containsExactly("f:=1", "f:b=2", "f:c=3");
         assertThat(read("a", column("f", "a"), column("f", "c"), 1, 0)).containsExactly("f:b=2");
         assertThat(read("a", column("f", "c"), column("f", "a"), 9, 0)).isEmpty();
+        assertThat(read("a", column("f", "b".repeat(70_000)), RowKeys.pastFamily("f"), 9, 0))
+                .containsExactly("f:c=3");
     }
 
     @Test
@@ -139,6 +143,37 @@ class TableTest {
     }
 
     @Test
+    void aMutationOfALaterVersionStopsTheNode() {
+        byte[] later = Changes.encode(bytes("a"), Map.of(column("f", "1"), value(1, "x")));
+        later[3] = 2;
+        var input = driver.createInputTopic("in", new ByteArraySerializer(), new ByteArraySerializer());
+        assertThatThrownBy(() -> input.pipeInput(bytes("a"), later)).hasStackTraceContaining("a mutation of version 2");
+    }
+
+    @Test
+    void aCellOfALaterVersionIsNeitherReadNorReplacedNorSwept() {
+        byte[] later = Cells.deletion(1, 0);
+        later[0] = 2;
+        KeyValueStore<Bytes, byte[]> store = driver.getKeyValueStore(Applier.STORE);
+        store.put(RowKeys.key(bytes("a"), column("f", "1")), later);
+        String complaint = "a cell of version 2";
+
+        assertThatThrownBy(() -> read("a", 0)).hasMessageContaining(complaint);
+        assertThatThrownBy(() -> new Sweeper(store).step(Long.MAX_VALUE)).hasMessageContaining(complaint);
+        assertThatThrownBy(() -> send("a", Map.of(column("f", "1"), value(2, "x"))))
+                .hasStackTraceContaining(complaint);
+    }
+
+    @Test
+    void aStepOfTheSweepIsBoundedInBytes() {
+        for (int i = 0; i < 70; i++) {
+            send("r" + i, Map.of(column("f", "n"), Cells.value(1, 1, new byte[256 << 10])));
+        }
+        driver.advanceWallClockTime(GRACE.multipliedBy(2));
+        assertThat(changelogRecords()).isEqualTo(6);
+    }
+
+    @Test
     void whatANodeCouldNotApplyIsRefusedToTheWriter() {
         String longest = "r".repeat(65_529);
         send(longest, Map.of(column("f", "n"), value(1, "x")));
@@ -146,6 +181,14 @@ class TableTest {
         assertThatIllegalArgumentException().isThrownBy(() -> send(longest, Map.of(column("f", "nn"), value(1, "x"))));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> send("a", Map.of(column("f", "n"), value(1, "x".repeat(512 << 10)))));
+        Map<Bytes, byte[]> nine = new HashMap<>();
+        for (int i = 0; i < 9; i++) {
+            nine.put(column("f", "" + i), value(1, ""));
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> send(longest, nine))
+                .withMessageContaining("512 KiB");
+        assertThatIllegalArgumentException().isThrownBy(() -> column("f\uD800", "n"));
         assertThatIllegalArgumentException().isThrownBy(() -> column("", "n"));
         assertThatIllegalArgumentException().isThrownBy(() -> column("f\0", "n"));
     }
