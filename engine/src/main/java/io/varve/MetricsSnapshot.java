@@ -91,11 +91,11 @@ record MetricsSnapshot(
                 counters.filterRejections.sum(),
                 counters.flushes.sum(),
                 counters.flushedBytes.sum(),
-                counters.compaction.bytesWritten(),
+                counters.compactedBytes.sum(),
                 pendingBytes,
-                counters.compaction.purged(),
-                counters.compaction.purgesRefused(),
-                ratio(committed + counters.flushedBytes.sum() + counters.compaction.bytesWritten(), committed),
+                counters.purges.sum(),
+                counters.purgesRefused.sum(),
+                ratio(committed + counters.flushedBytes.sum() + counters.compactedBytes.sum(), committed),
                 ratio(allRuns.getSum(), largestRunsBytes),
                 counters.backgroundFailures.sum());
     }

@@ -15,12 +15,12 @@ public class BlockDecoding extends OneRun {
     @Benchmark
     @OperationsPerInvocation(Cells.COUNT)
     public long next() {
-        return Cells.drain(run.cursor(scratch.counts()), false);
+        return Cells.drain(run.cursor(), false);
     }
 
     @Benchmark
     @OperationsPerInvocation(Cells.COUNT)
     public long previous() {
-        return Cells.drain(run.cursor(scratch.counts()), true);
+        return Cells.drain(run.cursor(), true);
     }
 }

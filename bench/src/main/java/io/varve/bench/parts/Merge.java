@@ -3,7 +3,6 @@ package io.varve.bench.parts;
 import io.varve.bench.data.Keys;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.MergeCursor;
-import io.varve.sstable.internal.ReadCounts;
 import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -30,7 +29,7 @@ public class Merge extends Part {
         var cells = new Cells(keys);
         List<EntryCursor> cursors = new ArrayList<>();
         for (int i = 0; i < sources; i++) {
-            cursors.add(runs.flush(cells.memtable(i, sources)).cursor(new ReadCounts()));
+            cursors.add(runs.flush(cells.memtable(i, sources)).cursor());
         }
         merged = new MergeCursor(cursors);
     }

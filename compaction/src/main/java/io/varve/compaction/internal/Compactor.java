@@ -4,9 +4,11 @@ import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.TableFolder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -19,9 +21,14 @@ import org.jspecify.annotations.Nullable;
  * reclaims deleted and expired data.
  */
 public final class Compactor {
-    private final Step.Tools tools;
+    /** A merge to reclaim space must free this share of its input, so it writes at most four bytes for each. */
+    private static final double MIN_GARBAGE_SHARE = 0.2;
+
+    private final TableFolder folder;
     private final LongSupplier runIds;
-    private final JobQueue jobs = new JobQueue();
+    private final long minFileBytes;
+    private final BooleanSupplier cancelled;
+    private final List<Job> jobs = new ArrayList<>();
     /** Runs with these files are left out of all but major compactions, so that damage does not stop their tier. */
     private final Set<Path> damaged = new HashSet<>();
 
@@ -32,14 +39,11 @@ public final class Compactor {
      * @param minFileBytes the size of the files that small jobs write. Eight times as much disk is left free.
      * @param cancelled polled for every entry that is read, so it must be cheap
      */
-    public Compactor(
-            TableFolder folder,
-            LongSupplier runIds,
-            long minFileBytes,
-            BooleanSupplier cancelled,
-            CompactionCounts counts) {
-        this.tools = new Step.Tools(folder, minFileBytes, cancelled, counts);
+    public Compactor(TableFolder folder, LongSupplier runIds, long minFileBytes, BooleanSupplier cancelled) {
+        this.folder = folder;
         this.runIds = runIds;
+        this.minFileBytes = minFileBytes;
+        this.cancelled = cancelled;
     }
 
     /** The input bytes of the size-tiered work that is due. */
@@ -57,23 +61,35 @@ public final class Compactor {
      * @return false if no work is due or it was cancelled
      */
     public boolean step(Situation situation, Consumer<RunEdit> commit) {
-        if (tools.cancelled().getAsBoolean() || (lull != null && lull.holdsIn(situation))) {
+        if (cancelled.getAsBoolean() || (lull != null && lull.holdsIn(situation))) {
             return false;
         }
         lull = null;
-        jobs.forgetVanished(situation.runs());
-        var deadlines = new Deadlines(situation.nowMillis(), situation.rules().graceMillis());
+        jobs.removeIf(job -> job.inputsIn(situation.runs()).isEmpty()); // As after a truncation.
+        var deadlines = new Deadlines(situation.nowMillis(), situation.rules());
         try {
-            if (dropExpiredFiles(situation, deadlines, commit) || stepJob(situation, deadlines, commit)) {
+            RunEdit drop = ExpiredFiles.drop(situation, deadlines);
+            if (drop != null) {
+                commit.accept(drop);
                 return true;
             }
-            lull = Lull.of(situation, deadlines.nextMillis());
-            return false;
-        } catch (CancellableCursor.Cancelled e) {
+            startDueJobs(situation, deadlines);
+            if (jobs.isEmpty()) {
+                lull = Lull.of(situation, deadlines.nextMillis());
+                return false;
+            }
+            Job job = Job.takeTurn(jobs, situation.runs());
+            RunEdit edit = new Step(folder, minFileBytes, job, situation, deadlines).run(cancelled);
+            commit.accept(edit);
+            if (job.inputsIn(edit.added()).isEmpty()) {
+                jobs.remove(job);
+            }
+            return true;
+        } catch (CancellationException e) {
             return false;
         } catch (CorruptFileException e) {
             damaged.add(e.file());
-            situation.runs().stream().filter(this::isDamaged).forEach(jobs::removeOwnerOf);
+            jobs.removeIf(job -> situation.runs().stream().anyMatch(run -> job.owns(run) && isDamaged(run)));
             throw e;
         }
     }
@@ -89,45 +105,38 @@ public final class Compactor {
         return major != null && jobs.contains(major);
     }
 
-    private boolean dropExpiredFiles(Situation situation, Deadlines deadlines, Consumer<RunEdit> commit) {
-        var expired = new ExpiredFiles(situation, deadlines);
-        if (expired.count() == 0) {
-            return false;
-        }
-        commit.accept(expired.drop());
-        tools.counts().addDrop(expired.count());
-        return true;
-    }
-
-    private boolean stepJob(Situation situation, Deadlines deadlines, Consumer<RunEdit> commit) {
-        startDueTiers(situation);
-        if (jobs.isEmpty()) {
-            List<Run> wasteful = Reclaim.choose(freeRuns(situation), situation, deadlines, tools.cancelled());
-            if (wasteful.isEmpty()) {
-                return false;
-            }
-            start(wasteful);
-        }
-        Job job = jobs.takeTurn(situation.runs());
-        if (new Step(tools, job, situation, deadlines).run(commit)) {
-            jobs.remove(job);
-        }
-        return true;
-    }
-
-    /** A tier has one job at a time. When merging lags, the next job then takes more runs, and writes less for each. */
-    private void startDueTiers(Situation situation) {
-        for (List<Run> group : SizeTiers.due(freeRuns(situation), Run::liveBytes, situation.rules())) {
-            if (!jobs.isMergingTierOf(Job.largestBytes(group))) {
+    private void startDueJobs(Situation situation, Deadlines deadlines) {
+        List<Run> free = situation.runs().stream()
+                .filter(run -> !isDamaged(run) && jobs.stream().noneMatch(job -> job.owns(run)))
+                .toList();
+        for (List<Run> group : SizeTiers.due(free, Run::liveBytes, situation.rules())) {
+            // A tier has one job at a time. When merging lags, the next then takes more runs, and writes less for each.
+            long largestBytes = group.get(group.size() - 1).liveBytes();
+            if (jobs.stream().noneMatch(job -> SizeTiers.sameTier(job.tierBytes, largestBytes))) {
                 start(group);
             }
         }
+        if (jobs.isEmpty()) {
+            startReclaiming(free, situation, deadlines);
+        }
     }
 
-    private List<Run> freeRuns(Situation situation) {
-        return situation.runs().stream()
-                .filter(run -> !jobs.owns(run) && !isDamaged(run))
-                .toList();
+    /** Merges one run if its deleted and expired data repay a rewrite, or else all of them if they do together. */
+    private void startReclaiming(List<Run> runs, Situation situation, Deadlines deadlines) {
+        List<List<Run>> candidates = new ArrayList<>();
+        for (Run run : runs) {
+            if (run.stats().anyMatch(deadlines::hasAgedAnyOf)) {
+                candidates.add(List.of(run));
+            }
+        }
+        if (!candidates.isEmpty() && runs.size() > 1) {
+            candidates.add(runs);
+        }
+        candidates.stream()
+                .filter(inputs ->
+                        new GarbageEstimate(inputs, situation, deadlines, cancelled).share() > MIN_GARBAGE_SHARE)
+                .findFirst()
+                .ifPresent(this::start);
     }
 
     private boolean isDamaged(Run run) {
@@ -136,7 +145,7 @@ public final class Compactor {
     }
 
     private Job start(List<Run> inputs) {
-        Job job = Job.of(inputs, runIds.getAsLong(), tools.minFileBytes());
+        var job = new Job(inputs, runIds.getAsLong(), minFileBytes);
         jobs.add(job);
         return job;
     }

@@ -9,25 +9,24 @@ import io.varve.sstable.internal.TableStats;
  */
 final class Deadlines {
     private final long nowMillis;
-    private final long graceMillis;
+    private final Rules rules;
     private long nextMillis = Entry.NEVER;
 
-    Deadlines(long nowMillis, long graceMillis) {
+    Deadlines(long nowMillis, Rules rules) {
         this.nowMillis = nowMillis;
-        this.graceMillis = graceMillis;
+        this.rules = rules;
     }
 
     boolean hasExpired(long expiryMillis) {
-        if (expiryMillis <= nowMillis) {
+        if (expiryMillis <= nowMillis && expiryMillis != Entry.NEVER) {
             return true;
         }
         nextMillis = Math.min(nextMillis, expiryMillis);
         return false;
     }
 
-    /** Whether {@code deletionTimeMillis + grace < now}. Never, if the sum overflows. */
     boolean isPastGrace(long deletionTimeMillis) {
-        return deletionTimeMillis < Entry.NEVER - graceMillis && hasExpired(deletionTimeMillis + graceMillis + 1);
+        return hasExpired(rules.graceEndMillis(deletionTimeMillis));
     }
 
     /** Whether the file holds an expired value, or something past its grace period. */

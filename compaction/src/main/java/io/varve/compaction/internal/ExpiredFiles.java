@@ -8,8 +8,10 @@ import io.varve.sstable.internal.TableStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that can be dropped unread: all that they hold is past its grace period, and nothing that stays may be
@@ -17,58 +19,49 @@ import java.util.Set;
  */
 final class ExpiredFiles {
     private final Situation situation;
-    private final Set<Long> tableIds = new HashSet<>();
+    private final Map<Piece, Run> dropped = new LinkedHashMap<>();
 
-    ExpiredFiles(Situation situation, Deadlines deadlines) {
+    private ExpiredFiles(Situation situation) {
         this.situation = situation;
+    }
+
+    /** The edit that drops them, or null if there are none. */
+    static @Nullable RunEdit drop(Situation situation, Deadlines deadlines) {
+        var files = new ExpiredFiles(situation);
         for (Run run : situation.runs()) {
             for (Piece piece : run.pieces()) {
                 TableStats stats = piece.table().stats();
                 if (deadlines.isPastGrace(stats.maxDeletionTimeMillis())
                         && stats.maxTimestamp() < situation.memtableMinTimestamp()) {
-                    tableIds.add(piece.table().id());
+                    files.dropped.put(piece, run);
                 }
             }
         }
-        // A file that has to stay may in turn hold back another.
-        int before;
-        do {
-            before = count();
-            situation.runs().forEach(this::spareNeededFilesOf);
-        } while (count() < before);
+        while (files.dropped.entrySet().removeIf(file -> files.isNeeded(file.getKey(), file.getValue()))) {
+            // A file that has to stay may in turn hold back another.
+        }
+        return files.dropped.isEmpty() ? null : files.edit();
     }
 
-    int count() {
-        return tableIds.size();
-    }
-
-    RunEdit drop() {
+    private RunEdit edit() {
         var removed = new HashSet<Long>();
         var added = new ArrayList<Run>();
-        for (Run run : situation.runs()) {
-            List<Piece> left = run.pieces().stream().filter(this::stays).toList();
-            if (left.size() < run.pieces().size()) {
-                removed.add(run.id());
-                if (!left.isEmpty()) {
-                    added.add(new Run(run.id(), left));
-                }
+        for (Run run : dropped.values()) {
+            if (removed.add(run.id()) && run.pieces().stream().anyMatch(this::stays)) {
+                added.add(new Run(
+                        run.id(), run.pieces().stream().filter(this::stays).toList()));
             }
         }
-        return new RunEdit(removed, added, List.of());
+        return new RunEdit(removed, added, List.of(), 0, 0);
     }
 
     private boolean stays(Piece piece) {
-        return !tableIds.contains(piece.table().id());
+        return !dropped.containsKey(piece);
     }
 
-    private void spareNeededFilesOf(Run run) {
-        for (Piece piece : run.pieces()) {
-            // The files of one run share no column.
-            if (!stays(piece)
-                    && situation.runs().stream().anyMatch(other -> other.id() != run.id() && mayHide(piece, other))) {
-                tableIds.remove(piece.table().id());
-            }
-        }
+    /** The files of one run share no column. */
+    private boolean isNeeded(Piece dead, Run own) {
+        return situation.runs().stream().anyMatch(other -> other.id() != own.id() && mayHide(dead, other));
     }
 
     private boolean mayHide(Piece dead, Run run) {

@@ -10,16 +10,9 @@ import java.util.List;
 public final class Forecast {
     private Forecast() {}
 
-    /** The first time at which something dead is past its grace period, or {@link Entry#NEVER}. */
-    public static long graceEndMillis(long deletionTimeMillis, Rules rules) {
-        var deadlines = new Deadlines(Long.MIN_VALUE, rules.graceMillis());
-        deadlines.isPastGrace(deletionTimeMillis);
-        return deadlines.nextMillis();
-    }
-
     /** Whether a merge that leaves out the situation's runs and memtables must keep this cell or range deletion. */
     public static boolean blocksPurge(Entry dead, Situation outside) {
-        var rest = new Outside(outside.runs(), outside);
+        var rest = new Outside(outside);
         return dead.isBoundary() ? rest.mayHoldCoveredBy(dead) : rest.mayHoldOlderThan(dead);
     }
 

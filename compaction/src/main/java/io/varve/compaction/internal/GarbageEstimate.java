@@ -8,6 +8,8 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Kind;
 import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.Table;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -29,7 +31,6 @@ final class GarbageEstimate {
 
     private final List<Run> inputs;
     private final Rules rules;
-    private final BooleanSupplier cancelled;
     private final RetentionCursor retained;
     private final SplittableRandom random = new SplittableRandom(0);
     private final EntryCopy sample = new EntryCopy();
@@ -37,11 +38,7 @@ final class GarbageEstimate {
     GarbageEstimate(List<Run> inputs, Situation situation, Deadlines deadlines, BooleanSupplier cancelled) {
         this.inputs = inputs;
         this.rules = situation.rules();
-        this.cancelled = cancelled;
-        List<Run> others =
-                situation.runs().stream().filter(run -> !inputs.contains(run)).toList();
-        this.retained = new RetentionCursor(
-                CancellableCursor.over(inputs, cancelled), rules, deadlines, new Outside(others, situation));
+        this.retained = new RetentionCursor(inputs, situation.without(inputs::contains), deadlines, cancelled);
     }
 
     double share() {
@@ -53,10 +50,10 @@ final class GarbageEstimate {
         int found = 0;
         double freed = 0;
         for (Run run : inputs) {
-            var cursor = new CancellableCursor(run, cancelled);
+            EntryCursor cursor = run.cursor();
             for (Piece piece : run.pieces()) {
                 while (position < pieceStart + piece.liveBytes()) {
-                    Entry entry = pick(cursor, Blocks.keysAt(piece, (long) position - pieceStart));
+                    Entry entry = pick(cursor, keysOf(piece.table(), piece.blockAt((long) position - pieceStart)));
                     if (entry != null) {
                         found++;
                         freed += entry.isBoundary() ? freedOfDeletion(entry) : freedOfCell(entry);
@@ -88,13 +85,13 @@ final class GarbageEstimate {
     }
 
     private double freedOfDeletion(Entry opening) {
-        byte[] key = Blocks.columnOf(opening, false);
-        retained.seek(KeyRange.inRow(key, Blocks.justAbove(key, key.length), opening.rowLength()), false);
+        byte[] key = keyOf(opening);
+        retained.seek(KeyRange.inRow(key, justAbove(key), opening.rowLength()), false);
         return retained.next() && retained.entry().isBoundary() ? 0 : 1;
     }
 
     private double freedOfCell(Entry cell) {
-        byte[] column = Blocks.columnOf(cell, rules.versioned());
+        byte[] column = rules.columnOf(cell);
         byte[] end = Objects.requireNonNull(Bytes.successor(column, column.length));
         retained.seek(KeyRange.inRow(column, end, cell.rowLength()), false);
         int versions = 0;
@@ -109,6 +106,20 @@ final class GarbageEstimate {
         }
         boolean overwritten = versions == rules.versions();
         return overwritten ? 0 : 1;
+    }
+
+    private static KeyRange keysOf(Table table, int block) {
+        boolean last = block + 1 == table.blockCount();
+        byte[] to = last ? justAbove(table.stats().lastKey()) : keyOf(table.firstEntryOf(block + 1));
+        return KeyRange.of(keyOf(table.firstEntryOf(block)), to);
+    }
+
+    private static byte[] keyOf(Entry entry) {
+        return Arrays.copyOf(entry.key(), entry.keyLength());
+    }
+
+    private static byte[] justAbove(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
     }
 
     /** Rows are left out, since neighbours share them. */

@@ -5,26 +5,22 @@ import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.Keys;
 import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Run;
-import java.util.List;
 
 /**
  * The memtables and runs that a merge does not read. Something dead may be purged only if they hold nothing that it
  * hides. Answers come from key bounds, filters and least timestamps, so they err towards keeping.
  */
 final class Outside {
-    private final List<Run> runs;
-    private final long memtableMinTimestamp;
-    private final boolean versioned;
+    private final Situation outside;
     private final ByteWriter columnEnd = new ByteWriter();
 
-    Outside(List<Run> runs, Situation situation) {
-        this.runs = runs;
-        this.memtableMinTimestamp = situation.memtableMinTimestamp();
-        this.versioned = situation.rules().versioned();
+    Outside(Situation outside) {
+        this.outside = outside;
     }
 
     /** Whether there may be any version of this entry's column that is no newer than it. */
     boolean mayHoldOlderThan(Entry dead) {
+        boolean versioned = outside.rules().versioned();
         int columnLength = Keys.columnLength(dead, versioned);
         columnEnd.clear().put(dead.key(), 0, columnLength);
         if (versioned) {
@@ -45,12 +41,12 @@ final class Outside {
     }
 
     private boolean mayHold(long timestamp, byte[] from, int fromLength, byte[] to, int toLength, int rowLength) {
-        if (memtableMinTimestamp <= timestamp) {
+        if (outside.memtableMinTimestamp() <= timestamp) {
             return true;
         }
         long rowHash = Keys.rowHash(from, rowLength);
         try {
-            for (Run run : runs) {
+            for (Run run : outside.runs()) {
                 if (run.minTimestamp() <= timestamp
                         && run.minTimestampIn(from, fromLength, to, toLength, rowHash) <= timestamp) {
                     return true;

@@ -7,7 +7,9 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Kind;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.entry.VersionSlots;
+import io.varve.sstable.internal.Run;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * What a compaction keeps of its inputs. Forward only, over ranges that do not split a column.
@@ -38,11 +40,13 @@ final class RetentionCursor implements EntryCursor {
     private long purged;
     private long purgesRefused;
 
-    RetentionCursor(List<? extends EntryCursor> inputs, Rules rules, Deadlines deadlines, Outside outside) {
-        this.merge = new MergeCursor(inputs);
-        this.rules = rules;
+    RetentionCursor(List<Run> inputs, Situation outside, Deadlines deadlines, BooleanSupplier cancelled) {
+        this.merge = new MergeCursor(inputs.stream()
+                .map(run -> new CancellableCursor(run.cursor(), cancelled))
+                .toList());
+        this.rules = outside.rules();
         this.deadlines = deadlines;
-        this.outside = outside;
+        this.outside = new Outside(outside);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.varve.compaction.internal;
 
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.Keys;
+import java.util.Arrays;
+
 /**
  * The settings of a family that bear on compaction.
  *
@@ -27,6 +31,11 @@ public record Rules(int versions, long graceMillis, int minRuns, int maxRuns, lo
         return new Rules(versions, graceMillis, minRuns, maxRuns, runBytes);
     }
 
+    /** The first time at which something dead is past its grace period. {@link Entry#NEVER} if the sum overflows. */
+    public long graceEndMillis(long deletionTimeMillis) {
+        return deletionTimeMillis < Entry.NEVER - graceMillis ? deletionTimeMillis + graceMillis + 1 : Entry.NEVER;
+    }
+
     /** How many runs, none of them above this size, make a merge due. */
     int runsNeeded(long largestBytes) {
         return loadRunBytes > 0 && largestBytes <= loadRunBytes
@@ -36,5 +45,10 @@ public record Rules(int versions, long graceMillis, int minRuns, int maxRuns, lo
 
     boolean versioned() {
         return versions > 1;
+    }
+
+    /** A cell's key without its version, or the key of a boundary. */
+    byte[] columnOf(Entry entry) {
+        return Arrays.copyOf(entry.key(), Keys.columnLength(entry, versioned() && !entry.isBoundary()));
     }
 }

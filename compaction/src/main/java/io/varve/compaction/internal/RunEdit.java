@@ -10,5 +10,7 @@ import java.util.Set;
  * A run that changes is in both.
  *
  * @param created the tables of the added runs that are new
+ * @param purged how many tombstones, expired cells and range deletions the merge dropped after their grace period
+ * @param purgesRefused how often it kept one for longer, because of older data that it may hide
  */
-public record RunEdit(Set<Long> removed, List<Run> added, List<Table> created) {}
+public record RunEdit(Set<Long> removed, List<Run> added, List<Table> created, long purged, long purgesRefused) {}

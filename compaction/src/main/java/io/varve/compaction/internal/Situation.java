@@ -2,6 +2,7 @@ package io.varve.compaction.internal;
 
 import io.varve.sstable.internal.Run;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A family at one moment. The caller reads the clock first, and then pins the runs for the whole step. So a write
@@ -9,4 +10,8 @@ import java.util.List;
  *
  * @param memtableMinTimestamp the least timestamp in the active and flushing memtables, or {@link Long#MAX_VALUE}
  */
-public record Situation(List<Run> runs, long memtableMinTimestamp, long nowMillis, Rules rules) {}
+public record Situation(List<Run> runs, long memtableMinTimestamp, long nowMillis, Rules rules) {
+    Situation without(Predicate<Run> leftOut) {
+        return new Situation(runs.stream().filter(leftOut.negate()).toList(), memtableMinTimestamp, nowMillis, rules);
+    }
+}

@@ -11,10 +11,12 @@ import io.varve.sstable.internal.TableStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * output, and one edit both extends the output up to a key and restricts every input to the keys from there on.
  */
 final class Step {
-    /** What all steps of a family share. */
-    record Tools(TableFolder folder, long minFileBytes, BooleanSupplier cancelled, CompactionCounts counts) {}
-
     /** How much of one input a step reads at most, in output files. It matters when little survives. */
     private static final int READ_FILES = 2;
     /** The free space that is left to the log and to flushes, in files of the least size. */
@@ -32,7 +31,8 @@ final class Step {
     /** A file is worth moving if it has this fraction of the size that the job writes. */
     private static final int MOVABLE_FRACTION = 8;
 
-    private final Tools tools;
+    private final TableFolder folder;
+    private final long minFileBytes;
     private final Job job;
     private final Situation situation;
     private final Deadlines deadlines;
@@ -40,8 +40,9 @@ final class Step {
     /** The pieces of all inputs, by first key. */
     private final List<Piece> pieces;
 
-    Step(Tools tools, Job job, Situation situation, Deadlines deadlines) {
-        this.tools = tools;
+    Step(TableFolder folder, long minFileBytes, Job job, Situation situation, Deadlines deadlines) {
+        this.folder = folder;
+        this.minFileBytes = minFileBytes;
         this.job = job;
         this.situation = situation;
         this.deadlines = deadlines;
@@ -52,16 +53,17 @@ final class Step {
                 .toList();
     }
 
-    /** Does the step and commits it. True if that used up the inputs. */
-    boolean run(Consumer<RunEdit> commit) {
+    /** Does the step. The caller holds the first reference to the table that the edit creates. */
+    RunEdit run(BooleanSupplier cancelled) {
         boolean[] movable = findMovable();
         int alike = 1;
         while (alike < movable.length && movable[alike] == movable[0]) {
             alike++;
         }
         byte[] end = alike < pieces.size() ? pieces.get(alike).firstKey() : null;
-        RunEdit edit = movable[0] ? move(pieces.subList(0, alike), end, commit) : merge(end, commit);
-        return job.inputsIn(edit.added()).isEmpty();
+        return movable[0]
+                ? new RunEdit(ownedIds(), advance(pieces.subList(0, alike), end), List.of(), 0, 0)
+                : merge(end, cancelled);
     }
 
     /** Marks the pieces that overlap no other, and that a rewrite would not improve. */
@@ -84,7 +86,7 @@ final class Step {
     }
 
     private boolean isLarge(Table table) {
-        return table.sizeBytes() >= Math.max(tools.minFileBytes() / 2, job.fileBytes() / MOVABLE_FRACTION);
+        return table.sizeBytes() >= Math.max(minFileBytes / 2, job.fileBytes / MOVABLE_FRACTION);
     }
 
     /** Statistics show neither surplus versions nor cells under the file's own range deletions. */
@@ -96,55 +98,57 @@ final class Step {
                 || deadlines.hasAgedAnyOf(stats);
     }
 
-    private RunEdit move(List<Piece> moved, byte @Nullable [] end, Consumer<RunEdit> commit) {
-        RunEdit edit = edit(moved, List.of(), end);
-        commit.accept(edit);
-        tools.counts().addMove(moved.size());
-        return edit;
-    }
-
-    private RunEdit merge(byte @Nullable [] nextMovable, Consumer<RunEdit> commit) {
+    private RunEdit merge(byte @Nullable [] nextMovable, BooleanSupplier cancelled) {
+        byte[] start = pieces.get(0).firstKey();
+        KeyRange range = KeyRange.of(start, nextMovable);
+        for (Run input : inputs) {
+            range = range.intersect(KeyRange.of(start, readLimit(input, start)));
+        }
         // The job's own output is no part of the outside: it ends below the columns that are left.
-        List<Run> others =
-                situation.runs().stream().filter(run -> !job.owns(run)).toList();
-        var cursor = new RetentionCursor(
-                CancellableCursor.over(inputs, tools.cancelled()),
-                situation.rules(),
-                deadlines,
-                new Outside(others, situation));
-        KeyRange range = boundedRange(nextMovable);
+        var cursor = new RetentionCursor(inputs, situation.without(job::owns), deadlines, cancelled);
         cursor.seek(range, false);
 
         TableFolder.Written written = write(cursor);
-        Table table = written.table();
-        byte[] end = written.resumeKey() != null ? written.resumeKey() : range.to();
-        long bytes = table == null ? 0 : table.sizeBytes();
-        RunEdit edit = table == null ? edit(List.of(), List.of(), end) : editWith(table, end);
-        commit.accept(edit);
-        tools.counts().addMerge(bytes, cursor.purged(), cursor.purgesRefused());
-        return edit;
+        List<Table> created = Stream.ofNullable(written.table()).toList();
+        try {
+            List<Piece> appended =
+                    created.stream().map(table -> new Piece(table, Bytes.EMPTY)).toList();
+            List<Run> added = advance(appended, written.resumeKey() != null ? written.resumeKey() : range.to());
+            return new RunEdit(ownedIds(), added, created, cursor.purged(), cursor.purgesRefused());
+        } catch (RuntimeException | Error e) {
+            created.forEach(Table::discard);
+            throw e;
+        }
     }
 
-    private KeyRange boundedRange(byte @Nullable [] nextMovable) {
-        byte[] start = pieces.get(0).firstKey();
-        KeyRange range = KeyRange.of(start, nextMovable);
-        for (Run run : inputs) {
-            byte[] cut = Blocks.cutAfter(
-                    run, READ_FILES * job.fileBytes(), start, situation.rules().versioned());
-            range = range.intersect(KeyRange.of(start, cut));
+    /** A key between columns, above {@code start} and about as far into an input as a step reads. Null if it ends first. */
+    private byte @Nullable [] readLimit(Run input, byte[] start) {
+        long left = READ_FILES * job.fileBytes;
+        for (Piece piece : input.pieces()) {
+            if (left < piece.liveBytes()) {
+                for (int block = piece.blockAt(Math.max(left, 0));
+                        block < piece.table().blockCount();
+                        block++) {
+                    byte[] cut = situation.rules().columnOf(piece.table().firstEntryOf(block));
+                    if (isBelow(start, cut)) {
+                        return cut;
+                    }
+                }
+            }
+            left -= piece.liveBytes();
         }
-        return range;
+        return null;
     }
 
     private TableFolder.Written write(RetentionCursor cursor) {
         // A small family reserves less, or it could never be compacted on a small disk.
-        long reserved = Math.min(RESERVED_FILES * tools.minFileBytes(), Job.liveBytes(situation.runs()));
-        long free = tools.folder().freeBytes();
+        long reserved = Math.min(RESERVED_FILES * minFileBytes, Job.liveBytes(situation.runs()));
+        long free = folder.freeBytes();
         // Half, because a file overshoots its size a little and another family may be writing one too.
         long room = (free - reserved) / 2;
-        long least = Math.min(tools.minFileBytes(), Job.liveBytes(inputs));
+        long least = Math.min(minFileBytes, Job.liveBytes(inputs));
         if (room >= least) {
-            return tools.folder().write(cursor, situation.rules().versioned(), Math.min(job.fileBytes(), room));
+            return folder.write(cursor, situation.rules().versioned(), Math.min(job.fileBytes, room));
         }
         // Where nothing survives, a step frees space and needs none.
         if (!cursor.next()) {
@@ -157,38 +161,26 @@ final class Step {
                 null);
     }
 
-    private RunEdit editWith(Table created, byte @Nullable [] end) {
-        try {
-            return edit(List.of(new Piece(created, Bytes.EMPTY)), List.of(created), end);
-        } catch (RuntimeException | Error e) {
-            created.discard();
-            throw e;
-        }
+    private Set<Long> ownedIds() {
+        return situation.runs().stream().filter(job::owns).map(Run::id).collect(Collectors.toSet());
     }
 
-    /** Appends pieces to the output, and takes the keys below {@code end} from the inputs; null means all of them. */
-    private RunEdit edit(List<Piece> appended, List<Table> created, byte @Nullable [] end) {
-        var removed = new HashSet<Long>();
-        var added = new ArrayList<Run>();
-        for (Run input : inputs) {
-            removed.add(input.id());
-            Run rest = end == null ? null : input.restrictedTo(end);
-            if (rest != null) {
-                added.add(rest);
-            }
-        }
+    /** The job's runs, once the inputs lose the keys below {@code end}, or all if it is null, and the output grows. */
+    private List<Run> advance(List<Piece> appended, byte @Nullable [] end) {
+        var runs = new ArrayList<Run>();
         var output = new ArrayList<Piece>();
         for (Run run : situation.runs()) {
-            if (run.id() == job.outputId()) {
-                removed.add(run.id());
+            if (run.id() == job.outputId) {
                 output.addAll(run.pieces());
+            } else if (end != null && job.owns(run)) {
+                Optional.ofNullable(run.restrictedTo(end)).ifPresent(runs::add);
             }
         }
         output.addAll(appended);
         if (!output.isEmpty()) {
-            added.add(new Run(job.outputId(), output));
+            runs.add(new Run(job.outputId, output));
         }
-        return new RunEdit(removed, added, created);
+        return runs;
     }
 
     private static boolean isBelow(byte[] a, byte[] b) {

@@ -6,7 +6,6 @@ import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Kind;
 import io.varve.sstable.internal.Piece;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.Run;
 import io.varve.testkit.ModelCursor;
 import io.varve.testkit.Write;
@@ -76,11 +75,11 @@ class CompactionProperties {
                 assertThat(family.readAt(TIMES.get(later))).isEqualTo(expected.get(later));
             }
             checkNothingDroppableIsLeft(family);
-            note("a purge", family.counts.purged() > 0);
-            note("a refused purge", family.counts.purgesRefused() > 0);
-            note("a dropped file", family.counts.filesDropped() > 0);
-            note("a moved file", family.counts.filesMoved() > 0);
-            note("a purge among versions", versions > 1 && family.counts.purged() > 0);
+            note("a purge", family.purged > 0);
+            note("a refused purge", family.purgesRefused > 0);
+            note("a dropped file", family.filesDropped > 0);
+            note("a moved file", family.filesMoved > 0);
+            note("a purge among versions", versions > 1 && family.purged > 0);
         }
     }
 
@@ -122,7 +121,7 @@ class CompactionProperties {
         for (Run run : family.runs) {
             String inForce = "none";
             Entry previous = null;
-            for (Entry entry : Family.entries(run.cursor(new ReadCounts()))) {
+            for (Entry entry : Family.entries(run.cursor())) {
                 if (previous != null) {
                     assertThat(Entry.comparePositions(previous, entry)).isLessThan(entry.isBoundary() ? 1 : 0);
                 }
@@ -140,13 +139,13 @@ class CompactionProperties {
     }
 
     private void noteCut(Piece first, Run run) {
-        for (Entry entry : Family.entries(Run.of(0, List.of(first.table())).cursor(new ReadCounts()))) {
+        for (Entry entry : Family.entries(Run.of(0, List.of(first.table())).cursor())) {
             byte[] key = Arrays.copyOf(entry.key(), entry.keyLength());
             KeyRange row = KeyRange.row(key, entry.rowLength());
             if (Arrays.compareUnsigned(key, first.from()) < 0
                     && !row.endsAtOrBefore(first.from(), first.from().length)) {
                 note("a row cut by a step", true);
-                List<Entry> left = Family.entries(run.cursor(new ReadCounts()));
+                List<Entry> left = Family.entries(run.cursor());
                 note(
                         "a deletion cut by a step",
                         entry.isBoundary() && !left.isEmpty() && left.get(0).isBoundary());

@@ -8,8 +8,6 @@ import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.sstable.internal.BlockCache;
-import io.varve.sstable.internal.Piece;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
 import io.varve.sstable.internal.TableFolder;
@@ -19,9 +17,9 @@ import io.varve.testkit.Write;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,7 +33,6 @@ final class Family implements AutoCloseable {
     static final Path DIRECTORY = Path.of("/family");
 
     final SimulatedDisk disk = new SimulatedDisk();
-    final CompactionCounts counts = new CompactionCounts();
     final List<List<Write>> memtables = new ArrayList<>();
     List<Run> runs = List.of();
     Rules rules;
@@ -45,6 +42,16 @@ final class Family implements AutoCloseable {
     long polls;
 
     long cancelAtPoll = Long.MAX_VALUE;
+
+    // The totals of the committed steps.
+    long steps;
+    long bytesWritten;
+    long purged;
+    long purgesRefused;
+    /** Files that went in a step that read nothing. */
+    long filesDropped;
+    /** Files that changed their run without a rewrite. */
+    long filesMoved;
 
     private final AtomicLong ids = new AtomicLong();
     private final TableFolder folder;
@@ -65,7 +72,7 @@ final class Family implements AutoCloseable {
 
     /** Forgets the jobs in progress. */
     void restart() {
-        compactor = new Compactor(folder, ids::incrementAndGet, minFileBytes, () -> ++polls >= cancelAtPoll, counts);
+        compactor = new Compactor(folder, ids::incrementAndGet, minFileBytes, () -> ++polls >= cancelAtPoll);
     }
 
     List<Write> keyed(List<Write> writes) {
@@ -96,7 +103,7 @@ final class Family implements AutoCloseable {
     }
 
     void remove(List<Run> gone) {
-        commit(new RunEdit(gone.stream().map(Run::id).collect(Collectors.toSet()), List.of(), List.of()));
+        commit(new RunEdit(gone.stream().map(Run::id).collect(Collectors.toSet()), List.of(), List.of(), 0, 0));
     }
 
     Situation situation() {
@@ -109,13 +116,26 @@ final class Family implements AutoCloseable {
     }
 
     boolean step() {
-        return compactor.step(situation(), this::commit);
+        long pollsBefore = polls;
+        return compactor.step(situation(), edit -> {
+            Map<Table, Long> before = owners();
+            commit(edit);
+            Map<Table, Long> after = owners();
+            steps++;
+            bytesWritten += edit.created().stream().mapToLong(Table::sizeBytes).sum();
+            purged += edit.purged();
+            purgesRefused += edit.purgesRefused();
+            before.forEach((table, run) -> {
+                filesDropped += !after.containsKey(table) && polls == pollsBefore + 1 ? 1 : 0;
+                filesMoved += after.getOrDefault(table, run).equals(run) ? 0 : 1;
+            });
+        });
     }
 
     /** Steps until nothing is due, and fails if that never comes. */
     void settle() {
-        for (int steps = 0; step(); steps++) {
-            assertThat(steps).isLessThan(1000);
+        for (int taken = 0; step(); taken++) {
+            assertThat(taken).isLessThan(1000);
         }
     }
 
@@ -124,8 +144,8 @@ final class Family implements AutoCloseable {
     }
 
     void finishMajor() {
-        for (int steps = 0; compactor.isMajorRunning(); steps++) {
-            assertThat(steps).isLessThan(1000);
+        for (int taken = 0; compactor.isMajorRunning(); taken++) {
+            assertThat(taken).isLessThan(1000);
             step();
         }
     }
@@ -154,9 +174,7 @@ final class Family implements AutoCloseable {
 
     /** The entries of all runs, unmerged. */
     List<Entry> stored() {
-        return runs.stream()
-                .flatMap(run -> entries(run.cursor(new ReadCounts())).stream())
-                .toList();
+        return runs.stream().flatMap(run -> entries(run.cursor()).stream()).toList();
     }
 
     List<String> storedText() {
@@ -172,7 +190,7 @@ final class Family implements AutoCloseable {
 
     List<String> readAt(long time) {
         var sources = new ArrayList<EntryCursor>();
-        runs.forEach(run -> sources.add(run.cursor(new ReadCounts())));
+        runs.forEach(run -> sources.add(run.cursor()));
         memtables.forEach(writes -> sources.add(new ModelCursor(writes, true)));
         return read(new MergeCursor(sources), rules.versions(), time);
     }
@@ -236,14 +254,18 @@ final class Family implements AutoCloseable {
 
     private Run add(List<Table> tables) {
         Run run = Run.of(ids.incrementAndGet(), tables);
-        commit(new RunEdit(Set.of(), List.of(run), tables));
+        commit(new RunEdit(Set.of(), List.of(run), tables, 0, 0));
         return run;
     }
 
     private Set<Table> tables() {
-        return runs.stream()
-                .flatMap(run -> run.pieces().stream())
-                .map(Piece::table)
-                .collect(Collectors.toCollection(HashSet::new));
+        return owners().keySet();
+    }
+
+    /** The id of each table's run. */
+    private Map<Table, Long> owners() {
+        var owners = new HashMap<Table, Long>();
+        runs.forEach(run -> run.pieces().forEach(piece -> owners.put(piece.table(), run.id())));
+        return owners;
     }
 }

@@ -9,12 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.varve.core.internal.entry.Entry;
+import io.varve.core.internal.entry.Kind;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.error.CorruptFileException;
 import io.varve.error.StorageException;
 import io.varve.sstable.internal.BlockCache;
 import io.varve.sstable.internal.Piece;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
 import io.varve.sstable.internal.TableFolder;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.Test;
 class FaultsTest {
     private static final String K = "0500";
     private static final long MIN_FILE_BYTES = 1000;
+    /** In a file of one tiny block. */
+    private static final int FILTER_BYTE = 100;
 
     private final Family family = new Family(new Rules(1, 100, 4, 32), MIN_FILE_BYTES, 200);
 
@@ -83,7 +86,7 @@ class FaultsTest {
     }
 
     @Test
-    void aStepWhoseCommitFailsIsNotCountedAndIsDoneAgain() {
+    void aStepWhoseCommitFailsIsDoneAgain() {
         flushTwoRuns(4);
         family.startMajor();
         assertThatThrownBy(() -> family.compactor.step(family.situation(), edit -> {
@@ -91,7 +94,7 @@ class FaultsTest {
                     throw new StorageException("No manifest", null);
                 }))
                 .hasMessage("No manifest");
-        assertThat(family.counts.steps()).isZero();
+        assertThat(family.compactor.isMajorRunning()).isTrue();
         family.finishMajor();
         assertThat(family.runs).hasSize(1);
         assertThat(family.values()).hasSize(4);
@@ -122,6 +125,26 @@ class FaultsTest {
     }
 
     @Test
+    void aDamagedFilterOutsideTheJobBlocksPurgesButNotTheMerge() {
+        family.flush(tombstone("0200", K, 5, 100), cell("0300", K, 5, "01"));
+        family.now = 1000;
+        family.startMajor();
+        // An intact filter would say that this run lacks the row.
+        Table outside = family.flush(cell("0100", K, 1, "02"), cell("0400", K, 1, "03"))
+                .pieces()
+                .get(0)
+                .table();
+        family.disk.flipByte(outside.file(), FILTER_BYTE);
+
+        family.finishMajor();
+
+        assertThat(family.purgesRefused).isOne();
+        assertThatThrownBy(outside::verify).hasMessageContaining("a page of the index or filter");
+        family.disk.flipByte(outside.file(), FILTER_BYTE);
+        assertThat(family.stored()).extracting(Entry::kind).contains(Kind.TOMBSTONE);
+    }
+
+    @Test
     void cancellingStopsAStepEvenAmongCoveredCellsAndLeavesNoFile() {
         String row = "0200";
         // They tie with the deletion, so the merge cannot leap them.
@@ -132,7 +155,7 @@ class FaultsTest {
         assertThat(family.step()).isFalse();
         assertThat(family.polls).isEqualTo(30);
         assertThat(family.step()).isFalse();
-        assertThat(family.counts.steps()).isZero();
+        assertThat(family.steps).isZero();
         family.checkFiles();
 
         family.cancelAtPoll = Long.MAX_VALUE;
@@ -172,7 +195,7 @@ class FaultsTest {
 
         family.disk.setCapacity(used + 10 * MIN_FILE_BYTES);
         assertThat(family.step()).isTrue();
-        assertThat(family.counts.bytesWritten()).isBetween(MIN_FILE_BYTES / 2, 2 * MIN_FILE_BYTES);
+        assertThat(family.bytesWritten).isBetween(MIN_FILE_BYTES / 2, 2 * MIN_FILE_BYTES);
     }
 
     @Test
@@ -206,7 +229,7 @@ class FaultsTest {
                                 .map(piece ->
                                         new Piece(folder.open(piece.table().id()), piece.from()))
                                 .toList()))
-                .map(run -> run.cursor(new ReadCounts()))
+                .map(run -> run.cursor())
                 .toList();
         return Family.read(new MergeCursor(cursors), 1, family.now);
     }

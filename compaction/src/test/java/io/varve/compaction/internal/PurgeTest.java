@@ -46,13 +46,13 @@ class PurgeTest {
         family.now = 200;
         family.major();
         assertThat(family.stored()).hasSize(death.isRange() ? 3 : 2);
-        assertThat(family.counts.purged()).isZero();
+        assertThat(family.purged).isZero();
 
         family.now = 201;
         family.major();
         assertThat(family.storedText()).containsExactly(BYSTANDER.entry().toString());
-        assertThat(family.counts.purged()).isEqualTo(1);
-        assertThat(family.counts.purgesRefused()).isZero();
+        assertThat(family.purged).isEqualTo(1);
+        assertThat(family.purgesRefused).isZero();
     }
 
     @ParameterizedTest
@@ -63,7 +63,7 @@ class PurgeTest {
         family.now = 1000;
         family.major();
         assertThat(family.values()).containsExactly("ee");
-        assertThat(family.counts.purgesRefused()).isEqualTo(1);
+        assertThat(family.purgesRefused).isEqualTo(1);
     }
 
     @ParameterizedTest
@@ -75,7 +75,7 @@ class PurgeTest {
         family.flush(cell(ROW, K, 10, "01"));
         family.finishMajor();
         assertThat(family.values()).containsExactly("ee");
-        assertThat(family.counts.purgesRefused()).isEqualTo(1);
+        assertThat(family.purgesRefused).isEqualTo(1);
 
         family.major();
         assertThat(family.storedText()).containsExactly(BYSTANDER.entry().toString());
@@ -91,7 +91,7 @@ class PurgeTest {
         family.flush(cell("0400", K, 1, "02"));
         family.memtables.add(List.of(cell(ROW, K, 11, "03")));
         family.finishMajor();
-        assertThat(family.counts.purged()).isEqualTo(1);
+        assertThat(family.purged).isEqualTo(1);
     }
 
     @Test
@@ -101,7 +101,7 @@ class PurgeTest {
         family.now = 1000;
         family.startMajor();
         family.step();
-        assertThat(family.counts.purged()).isBetween(1L, 98L);
+        assertThat(family.purged).isBetween(1L, 98L);
 
         family.memtables.add(List.of(cell(Family.row(99), K, 5, "01")));
         family.finishMajor();
@@ -178,8 +178,8 @@ class PurgeTest {
         family.now = 201;
         family.settle();
         assertThat(family.storedText()).containsExactly(BYSTANDER.entry().toString());
-        assertThat(family.counts.filesDropped()).isEqualTo(1);
-        assertThat(family.counts.steps()).isEqualTo(1);
+        assertThat(family.filesDropped).isEqualTo(1);
+        assertThat(family.steps).isEqualTo(1);
         family.checkFiles();
     }
 
@@ -195,7 +195,7 @@ class PurgeTest {
         family.flushOldestMemtable(1000);
         family.settle();
         assertThat(family.values()).isEmpty();
-        assertThat(family.counts.filesDropped()).isZero();
+        assertThat(family.filesDropped).isZero();
     }
 
     @Test
@@ -205,7 +205,7 @@ class PurgeTest {
         family.now = 1000;
         family.step();
         assertThat(family.runs).isEmpty();
-        assertThat(family.counts.filesDropped()).isEqualTo(2);
+        assertThat(family.filesDropped).isEqualTo(2);
     }
 
     @Test
@@ -215,6 +215,6 @@ class PurgeTest {
         family.flush(cell(ROW, "0100", 1, "01"));
         family.now = 1000;
         family.step();
-        assertThat(family.counts.filesDropped()).isZero();
+        assertThat(family.filesDropped).isZero();
     }
 }

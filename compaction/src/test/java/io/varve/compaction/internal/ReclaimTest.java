@@ -43,7 +43,7 @@ class ReclaimTest {
         family.now = 201;
         family.settle();
         assertThat(family.runs).isEmpty();
-        assertThat(family.counts.bytesWritten()).isZero();
+        assertThat(family.bytesWritten).isZero();
     }
 
     @ParameterizedTest
@@ -136,13 +136,13 @@ class ReclaimTest {
         family.flush(rows(0, 400, 10, row -> List.of(expiring(row, K, 2, 10, 100, value(row)))));
         family.now = 1000;
         family.settle();
-        long steps = family.counts.steps();
+        long steps = family.steps;
         for (int i = 0; i < 3; i++) {
             family.now += 1_000_000;
             family.restart();
             family.settle();
         }
-        assertThat(family.counts.steps()).isEqualTo(steps);
+        assertThat(family.steps).isEqualTo(steps);
         assertThat(family.runs).hasSize(2).contains(blocker);
 
         family.remove(List.of(blocker));

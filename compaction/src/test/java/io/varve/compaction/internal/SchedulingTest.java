@@ -33,8 +33,8 @@ class SchedulingTest {
         family.settle();
         assertThat(family.runs).hasSize(1);
         assertThat(family.compactor.isMajorRunning()).isFalse();
-        assertThat(family.counts.bytesWritten()).isEqualTo(family.disk.usedBytes());
-        assertThat(family.counts.steps()).isEqualTo(family.runs.get(0).pieces().size());
+        assertThat(family.bytesWritten).isEqualTo(family.disk.usedBytes());
+        assertThat(family.steps).isEqualTo(family.runs.get(0).pieces().size());
     }
 
     @ParameterizedTest
@@ -100,11 +100,11 @@ class SchedulingTest {
         flushRows(0, 400, 1);
         List<String> values = family.values();
         family.step();
-        long written = family.counts.bytesWritten();
+        long written = family.bytesWritten;
         family.startMajor();
         assertThat(family.compactor.isMajorRunning()).isTrue();
         family.finishMajor();
-        assertThat(family.counts.bytesWritten() - written).isEqualTo(family.disk.usedBytes());
+        assertThat(family.bytesWritten - written).isEqualTo(family.disk.usedBytes());
         assertThat(family.runs).hasSize(1);
         assertThat(family.values()).isEqualTo(values);
         assertThat(family.step()).isFalse();

@@ -100,7 +100,7 @@ class StepTest {
                 }
             }
         }
-        assertThat(family.counts.purged()).isPositive();
+        assertThat(family.purged).isPositive();
     }
 
     @Test
@@ -112,9 +112,9 @@ class StepTest {
         family.settle();
         assertThat(family.runs).hasSize(1);
         assertThat(family.values()).isEqualTo(values);
-        assertThat(family.counts.filesMoved()).isEqualTo(4);
-        assertThat(family.counts.steps()).isEqualTo(1);
-        assertThat(family.counts.bytesWritten()).isZero();
+        assertThat(family.filesMoved).isEqualTo(4);
+        assertThat(family.steps).isEqualTo(1);
+        assertThat(family.bytesWritten).isZero();
     }
 
     @Test
@@ -128,7 +128,7 @@ class StepTest {
         family.major();
         assertThat(family.values()).hasSize(82);
         assertThat(pieces()).extracting(Piece::table).contains(first, middle);
-        assertThat(family.counts.filesMoved()).isEqualTo(2);
+        assertThat(family.filesMoved).isEqualTo(2);
     }
 
     @Test
@@ -139,7 +139,7 @@ class StepTest {
         family.flush(cells(60, 80, 1));
         family.major();
         assertThat(family.values()).hasSize(62);
-        assertThat(family.counts.filesMoved()).isZero();
+        assertThat(family.filesMoved).isZero();
     }
 
     static Stream<List<Write>> garbage() {
@@ -155,7 +155,7 @@ class StepTest {
         family.flush(join(cells(0, 15, 1), garbage));
         family.now = 1000;
         family.major();
-        assertThat(family.counts.filesMoved()).isZero();
+        assertThat(family.filesMoved).isZero();
         assertThat(family.stored()).filteredOn(entry -> entry.valueLength() > 0).hasSize(15);
     }
 

@@ -48,8 +48,8 @@ class VersionsTest {
         family.now = 1000;
         family.major();
         assertThat(family.stored()).extracting(Entry::timestamp).containsExactly(5L, 4L, 3L);
-        assertThat(family.counts.purgesRefused()).isEqualTo(2);
-        assertThat(family.counts.purged()).isZero();
+        assertThat(family.purgesRefused).isEqualTo(2);
+        assertThat(family.purged).isZero();
     }
 
     @Test
@@ -66,7 +66,7 @@ class VersionsTest {
         family.major();
         assertThat(family.stored()).hasSize(3);
         assertThat(family.values()).containsExactly("09");
-        assertThat(family.counts.purged()).isEqualTo(4);
+        assertThat(family.purged).isEqualTo(4);
     }
 
     @Test
@@ -86,7 +86,7 @@ class VersionsTest {
         family.now = 1000;
         family.settle();
         assertThat(family.values()).isEmpty();
-        assertThat(family.counts.filesDropped()).isZero();
+        assertThat(family.filesDropped).isZero();
     }
 
     @Test
@@ -95,7 +95,7 @@ class VersionsTest {
         family.flush(tombstone(ROW, K, 9, 100));
         family.now = 1000;
         family.settle();
-        assertThat(family.counts.filesDropped()).isEqualTo(1);
+        assertThat(family.filesDropped).isEqualTo(1);
     }
 
     @Test

@@ -39,7 +39,7 @@ class WideRowTest {
             tables.add(table);
             runs.add(Run.of(ids.incrementAndGet(), List.of(table)));
         }
-        var compactor = new Compactor(folder, ids::incrementAndGet, 16 << 20, () -> false, new CompactionCounts());
+        var compactor = new Compactor(folder, ids::incrementAndGet, 16 << 20, () -> false);
         var rules = new Rules(1, 0, 2, 2);
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 

@@ -43,7 +43,7 @@ final class BlockCursor {
     BlockCursor(BlockSource source, ReadScratch scratch) {
         this.source = source;
         this.scratch = scratch;
-        block = scratch.block();
+        block = scratch.block;
     }
 
     /** Starts a read, which may go on to {@link #open} several sources. */
@@ -184,7 +184,7 @@ final class BlockCursor {
             return;
         }
         if (blocksRead == 0) {
-            scratch.counts().countRun();
+            scratch.counts.runsRead++;
         }
         loaded = -1;
         source.load(number, useCache && blocksRead < CACHED_BLOCKS, scratch);

@@ -15,4 +15,12 @@ interface BlockSource {
 
     /** Leaves a block in {@link ReadScratch#block}, before its first entry. */
     void load(int block, boolean useCache, ReadScratch scratch);
+
+    /** A block on its first entry, in buffers of its own. */
+    default Block peek(int block) {
+        var scratch = new ReadScratch();
+        load(block, false, scratch);
+        scratch.block.next();
+        return scratch.block;
+    }
 }

@@ -4,6 +4,7 @@ import io.varve.core.internal.system.NativeMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,6 @@ final class CacheShard {
     private @Nullable NativeMemory misses;
     private @Nullable NativeMemory index;
     private long head;
-    private long allocatedBytes;
     private boolean closed;
 
     CacheShard(long capacityBytes) {
@@ -52,7 +52,8 @@ final class CacheShard {
     }
 
     synchronized long allocatedBytes() {
-        return allocatedBytes;
+        return (long) segments.size() * segmentBytes
+                + tables().mapToLong(NativeMemory::capacity).sum();
     }
 
     synchronized BlockCache.Outcome get(long hash, FrameReader target) {
@@ -76,7 +77,7 @@ final class CacheShard {
         long address = size <= room ? head : head + room;
         if (segmentOf(address) == segments.size()) {
             growIndex();
-            segments.add(allocate(segmentBytes));
+            segments.add(NativeMemory.allocate(segmentBytes));
         }
         NativeMemory segment = segments.get(segmentOf(address));
         int offset = (int) (address % segmentBytes);
@@ -88,10 +89,9 @@ final class CacheShard {
 
     synchronized void close() {
         closed = true;
-        segments.forEach(this::free);
+        segments.forEach(NativeMemory::free);
+        tables().forEach(NativeMemory::free);
         segments.clear();
-        free(index);
-        free(misses);
         index = null;
         misses = null;
     }
@@ -131,12 +131,14 @@ final class CacheShard {
             return;
         }
         index = allocateZeroed(bytes);
-        for (int slot = 0; old != null && slot < old.capacity(); slot += SLOT_BYTES) {
-            if (old.getLong(slot) != 0) {
-                insert(index, old.getLong(slot), old.getLong(slot + Long.BYTES));
+        if (old != null) {
+            for (int slot = 0; slot < old.capacity(); slot += SLOT_BYTES) {
+                if (old.getLong(slot) != 0) {
+                    insert(index, old.getLong(slot), old.getLong(slot + Long.BYTES));
+                }
             }
+            old.free();
         }
-        free(old);
     }
 
     private static void insert(NativeMemory table, long hash, long address) {
@@ -161,22 +163,13 @@ final class CacheShard {
         return (int) (address % ringBytes / segmentBytes);
     }
 
-    private NativeMemory allocate(int bytes) {
-        NativeMemory buffer = NativeMemory.allocate(bytes);
-        allocatedBytes += bytes;
-        return buffer;
+    private Stream<NativeMemory> tables() {
+        return Stream.of(index, misses).filter(Objects::nonNull);
     }
 
-    private NativeMemory allocateZeroed(int bytes) {
-        NativeMemory buffer = allocate(bytes);
+    private static NativeMemory allocateZeroed(int bytes) {
+        NativeMemory buffer = NativeMemory.allocate(bytes);
         buffer.zero(0, bytes);
         return buffer;
-    }
-
-    private void free(@Nullable NativeMemory buffer) {
-        if (buffer != null) {
-            allocatedBytes -= buffer.capacity();
-            buffer.free();
-        }
     }
 }

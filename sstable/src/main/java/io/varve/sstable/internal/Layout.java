@@ -3,6 +3,7 @@ package io.varve.sstable.internal;
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.MalformedException;
+import java.util.Arrays;
 
 /**
  * Where the parts of a table file lie. Numbers are little-endian throughout.
@@ -53,10 +54,7 @@ record Layout(long blocksEnd, int blocks, int filterLines, int separatorBytes) {
     }
 
     long pagesEnd() {
-        long nodes = 0;
-        for (int size : IndexFormat.levelSizes(blocks)) {
-            nodes += size;
-        }
+        long nodes = Arrays.stream(IndexFormat.levelSizes(blocks)).sum();
         return indexStart() + nodes * IndexFormat.NODE_BYTES + separatorBytes;
     }
 

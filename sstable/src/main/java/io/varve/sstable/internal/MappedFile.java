@@ -7,7 +7,6 @@ import java.nio.file.Path;
 
 /** A table's mapping, which reports a missing file, or a read past its end, as damage. */
 final class MappedFile implements AutoCloseable {
-
     private final Path path;
     private final Disk.Mapping mapping;
     private final long size;

@@ -14,7 +14,7 @@ record Metadata(Layout layout, TableStats stats, long statsHash) {
         try {
             Layout layout = Layout.read(input, start);
             long statsHash = Bytes.hash(input.array(), input.position(), input.remaining());
-            return new Metadata(layout, new TableStats(input), statsHash);
+            return new Metadata(layout, TableStats.read(input), statsHash);
         } catch (MalformedException e) {
             throw file.damage(start, String.valueOf(e.getMessage()));
         }

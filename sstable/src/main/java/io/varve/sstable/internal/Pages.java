@@ -20,10 +20,10 @@ final class Pages {
     /** Threads race on it, and at worst verify a page twice. */
     private final boolean[] verified;
 
-    Pages(MappedFile file, long start, long end) {
+    Pages(MappedFile file, Layout layout) {
         this.file = file;
-        this.start = start;
-        this.end = end;
+        start = layout.pagesStart();
+        end = layout.pagesEnd();
         verified = new boolean[Math.toIntExact(count(end - start))];
     }
 

@@ -43,16 +43,31 @@ public final class Piece {
         return estimate;
     }
 
+    /** The block that lies so far into the live bytes. Blocks differ widely in size. */
+    public int blockAt(long bytes) {
+        double share = 1 - (double) (liveBytes() - bytes) / table.sizeBytes();
+        var buffers = new BlockIndex.Buffers();
+        int low = 0;
+        for (int high = table.blockCount() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (table.index.start(middle, buffers) <= share * table.layout.blocksEnd()) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
     private long estimateLiveBytes() {
         long size = table.sizeBytes();
         if (!table.tryRetain()) {
             return size;
         }
         try {
-            BlockIndex index = table.reader().index();
             var buffers = new BlockIndex.Buffers();
-            double deadBytes = (double) index.start(index.find(from, from.length, buffers), buffers);
-            double deadShare = deadBytes / table.reader().metadata().layout().blocksEnd();
+            long deadBytes = table.index.start(table.index.find(from, from.length, buffers), buffers);
+            double deadShare = (double) deadBytes / table.layout.blocksEnd();
             return Math.max(1, Math.min(size, (long) (size * (1 - deadShare))));
         } catch (CorruptFileException e) {
             return size; // Planning goes on, and whatever reads the file reports it.

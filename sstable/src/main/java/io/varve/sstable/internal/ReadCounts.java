@@ -2,39 +2,16 @@ package io.varve.sstable.internal;
 
 /** Plain counters of one reader, which the engine drains into its metrics. */
 public final class ReadCounts {
-    private long filterChecks;
-    private long filterRejections;
-    private long runsRead;
-    private long blocksRead;
-    private long cacheHits;
-    private long cacheMisses;
-
-    public ReadCounts() {}
-
-    public long filterChecks() {
-        return filterChecks;
-    }
-
-    public long filterRejections() {
-        return filterRejections;
-    }
-
+    public long filterChecks;
+    public long filterRejections;
     /** Point reads and seeks that read a block. */
-    public long runsRead() {
-        return runsRead;
-    }
+    public long runsRead;
 
-    public long blocksRead() {
-        return blocksRead;
-    }
+    public long blocksRead;
+    public long cacheHits;
+    public long cacheMisses;
 
-    public long cacheHits() {
-        return cacheHits;
-    }
-
-    public long cacheMisses() {
-        return cacheMisses;
-    }
+    ReadCounts() {}
 
     public void clear() {
         filterChecks = 0;
@@ -43,26 +20,5 @@ public final class ReadCounts {
         blocksRead = 0;
         cacheHits = 0;
         cacheMisses = 0;
-    }
-
-    void countFilter(boolean passed) {
-        filterChecks++;
-        filterRejections += passed ? 0 : 1;
-    }
-
-    void countRun() {
-        runsRead++;
-    }
-
-    void countBlock() {
-        blocksRead++;
-    }
-
-    void countCache(boolean hit) {
-        if (hit) {
-            cacheHits++;
-        } else {
-            cacheMisses++;
-        }
     }
 }

@@ -6,6 +6,7 @@ import io.varve.core.internal.entry.Lookup;
 import io.varve.error.CorruptFileException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted, disjoint pieces. Immutable. It holds no references: whoever reads it keeps its tables retained. */
@@ -13,13 +14,12 @@ public final class Run {
     private final long id;
     private final List<Piece> pieces;
     private final byte[][] firstKeys;
-    private final TableReader[] readers;
+    private final Table[] tables;
     /** How many bytes all its keys start with. */
     private final int commonLength;
     /** The {@link IndexFormat#prefix} of each first key, after the common bytes. */
     private final long[] firstPrefixes;
 
-    private final long sizeBytes;
     private final long minTimestamp;
     private final long maxTimestamp;
 
@@ -30,31 +30,20 @@ public final class Run {
         }
         this.id = id;
         this.pieces = List.copyOf(pieces);
-        firstKeys = new byte[pieces.size()][];
-        readers = new TableReader[pieces.size()];
-        firstPrefixes = new long[pieces.size()];
-        byte[] first = pieces.get(0).firstKey();
-        byte[] last = table(pieces.size() - 1).stats().lastKey();
-        commonLength = Bytes.sharedLength(first, 0, first.length, last, 0, last.length);
-        long size = 0;
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        for (int i = 0; i < firstKeys.length; i++) {
-            Table table = table(i);
-            readers[i] = table.reader();
-            firstKeys[i] = pieces.get(i).firstKey();
-            firstPrefixes[i] =
-                    IndexFormat.prefix(firstKeys[i], Math.min(commonLength, firstKeys[i].length), firstKeys[i].length);
-            if (i > 0 && !table(i - 1).stats().endsBefore(firstKeys[i], firstKeys[i].length)) {
-                throw new CorruptFileException(table.file(), "its keys do not follow those of " + table(i - 1));
+        tables = pieces.stream().map(Piece::table).toArray(Table[]::new);
+        firstKeys = pieces.stream().map(Piece::firstKey).toArray(byte[][]::new);
+        for (int i = 1; i < tables.length; i++) {
+            if (!tables[i - 1].stats().endsBefore(firstKeys[i], firstKeys[i].length)) {
+                throw new CorruptFileException(tables[i].file(), "its keys do not follow those of " + tables[i - 1]);
             }
-            size += table.sizeBytes();
-            min = Math.min(min, table.stats().minTimestamp());
-            max = Math.max(max, table.stats().maxTimestamp());
         }
-        sizeBytes = size;
-        minTimestamp = min;
-        maxTimestamp = max;
+        byte[] last = tables[tables.length - 1].stats().lastKey();
+        commonLength = Bytes.sharedLength(firstKeys[0], 0, firstKeys[0].length, last, 0, last.length);
+        firstPrefixes = Arrays.stream(firstKeys)
+                .mapToLong(key -> IndexFormat.prefix(key, Math.min(commonLength, key.length), key.length))
+                .toArray();
+        minTimestamp = stats().mapToLong(TableStats::minTimestamp).min().orElseThrow();
+        maxTimestamp = stats().mapToLong(TableStats::maxTimestamp).max().orElseThrow();
     }
 
     public static Run of(long id, List<Table> tables) {
@@ -70,9 +59,13 @@ public final class Run {
         return pieces;
     }
 
+    public Stream<TableStats> stats() {
+        return Arrays.stream(tables).map(Table::stats);
+    }
+
     /** The size of its files on disk. */
     public long sizeBytes() {
-        return sizeBytes;
+        return Arrays.stream(tables).mapToLong(Table::sizeBytes).sum();
     }
 
     /** An estimate of the bytes that restrictions have left. */
@@ -102,12 +95,12 @@ public final class Run {
     public void lookUp(Lookup lookup, ReadScratch scratch) {
         int piece = floor(lookup.key(), lookup.keyLength());
         if (piece >= 0) {
-            readers[piece].lookUp(lookup, scratch);
+            tables[piece].lookUp(lookup, scratch);
         }
     }
 
-    public EntryCursor cursor(ReadCounts counts) {
-        return cursor(new ScratchPool(counts));
+    public EntryCursor cursor() {
+        return cursor(new ScratchPool());
     }
 
     /** Buffers are borrowed when a block is first read. Ranges within one row use the cache; others pass it by. */
@@ -121,9 +114,9 @@ public final class Run {
      */
     public long minTimestampIn(byte[] from, int fromLength, byte[] to, int toLength, long rowHash) {
         long min = Long.MAX_VALUE;
-        for (int i = floor(to, toLength); i >= 0 && !table(i).stats().endsBefore(from, fromLength); i--) {
-            if (table(i).mayContainRow(rowHash)) {
-                min = Math.min(min, table(i).stats().minTimestamp());
+        for (int i = floor(to, toLength); i >= 0 && !tables[i].stats().endsBefore(from, fromLength); i--) {
+            if (tables[i].mayContainRow(rowHash)) {
+                min = Math.min(min, tables[i].stats().minTimestamp());
             }
         }
         return min;
@@ -160,9 +153,5 @@ public final class Run {
             piece = firstPrefixes[middle] <= prefix ? middle : piece;
         }
         return piece;
-    }
-
-    private Table table(int piece) {
-        return pieces.get(piece).table();
     }
 }

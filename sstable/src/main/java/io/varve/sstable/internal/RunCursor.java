@@ -87,17 +87,15 @@ final class RunCursor implements EntryCursor {
                 || to == null
                 || (table.stats().compareToMinName(to, to.length, rowLength) > 0
                         && table.stats().compareToMaxName(from, from.length, rowLength) <= 0
-                        && table.reader()
-                                .passesFilter(Keys.rowHash(from, rowLength), pool.filterLine(), pool.counts()));
+                        && table.mayContainRow(Keys.rowHash(from, rowLength), pool.filterLine, pool.counts));
     }
 
     private void open(Piece piece) {
-        TableReader source = piece.table().reader();
         if (blocks == null) {
-            blocks = new BlockCursor(source, pool.lend());
+            blocks = new BlockCursor(piece.table(), pool.lend());
             blocks.reset(reversed, range.rowLength() > 0);
         }
         boolean restricted = !range.startsAfter(piece.from(), piece.from().length);
-        blocks.open(source, restricted ? piece.from() : range.from(), range.to());
+        blocks.open(piece.table(), restricted ? piece.from() : range.from(), range.to());
     }
 }

@@ -8,30 +8,20 @@ public final class ScratchPool {
     private static final int MAX_KEPT = 8;
     private static final int MAX_KEPT_BYTES = 16 << 10;
 
-    private final ReadCounts counts;
-    private final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
+    public final ReadCounts counts = new ReadCounts();
+    final byte[] filterLine = new byte[RowFilter.LINE_BYTES];
     private final List<ReadScratch> kept = new ArrayList<>();
     private int lent;
 
-    public ScratchPool(ReadCounts counts) {
-        this.counts = counts;
-    }
-
-    public ReadCounts counts() {
-        return counts;
-    }
+    public ScratchPool() {}
 
     /** Takes all buffers back. The cursors that had them, and their entries, must not be used again. */
     public void recall() {
         for (; lent > 0; lent--) {
-            if (kept.get(lent - 1).frame().bufferBytes() > MAX_KEPT_BYTES) {
+            if (kept.get(lent - 1).frame.bufferBytes() > MAX_KEPT_BYTES) {
                 kept.remove(lent - 1);
             }
         }
-    }
-
-    byte[] filterLine() {
-        return filterLine;
     }
 
     ReadScratch lend() {

@@ -36,7 +36,7 @@ final class Stretch implements BlockSource {
         int low = 0;
         for (int high = blockCount() - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
-            if (firstEntryOf(middle).compareTo(key, length) <= 0) {
+            if (peek(middle).compareTo(key, length) <= 0) {
                 low = middle;
             } else {
                 high = middle - 1;
@@ -47,21 +47,13 @@ final class Stretch implements BlockSource {
 
     @Override
     public int compareToSeparator(byte[] key, int block, ReadScratch scratch) {
-        return -Integer.signum(firstEntryOf(block).compareTo(key, key.length));
+        return -Integer.signum(peek(block).compareTo(key, key.length));
     }
 
     @Override
     public void load(int block, boolean useCache, ReadScratch scratch) {
         long position = positions.getLong(block);
-        scratch.frame().read(file, position, positions.getLong(block + 1) - position);
-        scratch.block().wrap(scratch.frame(), file, position);
-    }
-
-    /** In buffers of its own, since the caller's hold the block that it is reading. */
-    private Block firstEntryOf(int block) {
-        var scratch = new ReadScratch();
-        load(block, false, scratch);
-        scratch.block().next();
-        return scratch.block();
+        scratch.frame.read(file, position, positions.getLong(block + 1) - position);
+        scratch.block.wrap(scratch.frame, file, position);
     }
 }

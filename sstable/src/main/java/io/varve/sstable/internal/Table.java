@@ -1,7 +1,7 @@
 package io.varve.sstable.internal;
 
 import io.varve.core.internal.entry.Entry;
-import io.varve.core.internal.entry.EntryCopy;
+import io.varve.core.internal.entry.Lookup;
 import io.varve.core.internal.system.Disk;
 import io.varve.core.internal.system.RefCounted;
 import io.varve.error.StorageException;
@@ -9,28 +9,37 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /**
- * One immutable file. Thread-safe, for callers that hold a reference. The last release unmaps it, and then deletes it
- * if it is obsolete.
+ * One immutable file, read through its filter, its index and the cache. Thread-safe, for callers that hold a reference.
+ * The last release unmaps it, and then deletes it if it is obsolete.
  */
-public final class Table extends RefCounted {
+public final class Table extends RefCounted implements BlockSource {
     private static final int COPY_BYTES = 64 << 10;
 
+    final Layout layout;
+    final Pages pages;
+    final BlockIndex index;
     private final long id;
     private final Disk disk;
     private final MappedFile file;
-    private final TableReader reader;
+    private final TableStats stats;
+    private final RowFilter filter;
+    private final BlockCache cache;
+    private final long firstCacheKey;
     private volatile boolean obsolete;
 
-    Table(long id, Disk disk, Path path, BlockCache cache) {
+    /** Takes over the mapping, unless it throws. */
+    Table(long id, Disk disk, MappedFile file, BlockCache cache) {
         this.id = id;
         this.disk = disk;
-        file = new MappedFile(disk, path);
-        try {
-            reader = new TableReader(file, cache);
-        } catch (RuntimeException | Error e) {
-            file.close();
-            throw e;
-        }
+        this.file = file;
+        this.cache = cache;
+        Metadata metadata = Metadata.read(file);
+        layout = metadata.layout();
+        stats = metadata.stats();
+        pages = new Pages(file, layout);
+        filter = new RowFilter(pages, layout);
+        index = new BlockIndex(pages, layout, stats);
+        firstCacheKey = cache.reserveKeys(layout.blocks());
     }
 
     public long id() {
@@ -46,7 +55,7 @@ public final class Table extends RefCounted {
     }
 
     public TableStats stats() {
-        return reader.metadata().stats();
+        return stats;
     }
 
     /** Has the last release delete the file. */
@@ -59,42 +68,14 @@ public final class Table extends RefCounted {
         release();
     }
 
-    /** False only if the file has no cell and no deletion in the row. */
-    public boolean mayContainRow(long rowHash) {
-        return reader.filter().mayContain(rowHash, new byte[RowFilter.LINE_BYTES]);
-    }
-
-    public int blockCount() {
-        return reader.blockCount();
-    }
-
-    /** The block that lies this far, from 0 to 1, through the bytes of all blocks. Blocks differ widely in size. */
-    public int blockAt(double share) {
-        double position = share * reader.metadata().layout().blocksEnd();
-        var buffers = new BlockIndex.Buffers();
-        int low = 0;
-        for (int high = blockCount() - 1; low < high; ) {
-            int middle = (low + high + 1) >>> 1;
-            if (reader.index().start(middle, buffers) <= position) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return low;
-    }
-
-    /** A copy of a block's first entry, which may be a boundary. */
+    /** A block's first entry, which may be a boundary. The caller may keep it. */
     public Entry firstEntryOf(int block) {
-        var scratch = new ReadScratch();
-        reader.load(Objects.checkIndex(block, blockCount()), false, scratch);
-        scratch.block().next();
-        return new EntryCopy().copy(scratch.block().entry());
+        return peek(Objects.checkIndex(block, blockCount())).entry();
     }
 
     /** Checks every byte of the file, and that its index, filter and statistics agree with its entries. */
     public void verify() {
-        TableVerifier.verify(file, reader);
+        TableVerifier.verify(this, file);
     }
 
     /** Writes the file's bytes, and throws afterwards if they are damaged. The caller syncs and closes the output. */
@@ -109,12 +90,73 @@ public final class Table extends RefCounted {
     }
 
     @Override
-    public String toString() {
-        return file().toString();
+    public int blockCount() {
+        return layout.blocks();
     }
 
-    TableReader reader() {
-        return reader;
+    @Override
+    public int find(byte[] key, int length, ReadScratch scratch) {
+        return index.find(key, length, scratch.index);
+    }
+
+    @Override
+    public int compareToSeparator(byte[] key, int block, ReadScratch scratch) {
+        return index.compare(key, key.length, block, scratch.index);
+    }
+
+    @Override
+    public void load(int block, boolean useCache, ReadScratch scratch) {
+        long position = index.start(block, scratch.index);
+        scratch.counts.blocksRead++;
+        BlockCache.Outcome outcome = BlockCache.Outcome.MISS;
+        if (useCache && cache.isEnabled()) {
+            outcome = cache.get(firstCacheKey + block, scratch.frame);
+            if (outcome == BlockCache.Outcome.HIT) {
+                scratch.counts.cacheHits++;
+            } else {
+                scratch.counts.cacheMisses++;
+            }
+        }
+        if (outcome != BlockCache.Outcome.HIT) {
+            scratch.frame.read(file, position, index.end(block, scratch.index) - position);
+        }
+        if (outcome == BlockCache.Outcome.REPEATED_MISS) {
+            cache.put(firstCacheKey + block, scratch.frame);
+        }
+        scratch.block.wrap(scratch.frame, file, position);
+    }
+
+    /** False only if the file has no cell and no deletion in the row. */
+    boolean mayContainRow(long rowHash, byte[] line, ReadCounts counts) {
+        boolean passed = filter.mayContain(rowHash, line);
+        counts.filterChecks++;
+        counts.filterRejections += passed ? 0 : 1;
+        return passed;
+    }
+
+    /** The same, apart from any read. */
+    boolean mayContainRow(long rowHash) {
+        return filter.mayContain(rowHash, new byte[RowFilter.LINE_BYTES]);
+    }
+
+    /** Offers the cell and the deletion at a key that is not below the file's first. Both are in one block. */
+    void lookUp(Lookup lookup, ReadScratch scratch) {
+        byte[] key = lookup.key();
+        int length = lookup.keyLength();
+        if (stats.endsBefore(key, length)
+                || stats.compareToMinName(key, length, lookup.rowLength()) < 0
+                || stats.compareToMaxName(key, length, lookup.rowLength()) > 0
+                || !mayContainRow(lookup.rowHash(), scratch.filterLine, scratch.counts)) {
+            return;
+        }
+        scratch.counts.runsRead++;
+        load(find(key, length, scratch), true, scratch);
+        Block block = scratch.block;
+        if (block.seek(key, length, true) && block.compareTo(key, length) == 0) {
+            lookup.offer(block.entry());
+        }
+        lookup.offerDeletion(block.before().timestamp(), block.before().timeMillis());
+        scratch.trim();
     }
 
     @Override
@@ -127,5 +169,10 @@ public final class Table extends RefCounted {
                 // No manifest names it, so the next opening of the store clears it away.
             }
         }
+    }
+
+    @Override
+    public String toString() {
+        return file().toString();
     }
 }

@@ -48,7 +48,13 @@ public final class TableFolder {
 
     /** Reads only the footer and the statistics. The caller holds the first reference. */
     public Table open(long id) {
-        return new Table(id, disk, file(id), cache);
+        var file = new MappedFile(disk, file(id));
+        try {
+            return new Table(id, disk, file, cache);
+        } catch (RuntimeException | Error e) {
+            file.close();
+            throw e;
+        }
     }
 
     /**

@@ -70,12 +70,12 @@ public final class TableSalvage {
         CorruptFileException elsewhere = null;
         boolean endIsKnown = false;
         try {
-            var reader = new TableReader(file, new BlockCache(0));
-            TableStats stats = reader.metadata().stats();
+            Metadata metadata = Metadata.read(file);
+            TableStats stats = metadata.stats();
             rest = KeyRange.of(stats.firstKey(), justAbove(stats.lastKey(), stats.lastKey().length));
-            blocksEnd = reader.metadata().layout().blocksEnd();
+            blocksEnd = metadata.layout().blocksEnd();
             endIsKnown = true;
-            TableVerifier.verifyAllButBlocks(file, reader);
+            TableVerifier.verifyEndAndPages(file, metadata.layout(), new Pages(file, metadata.layout()));
         } catch (CorruptFileException e) {
             elsewhere = e;
         }

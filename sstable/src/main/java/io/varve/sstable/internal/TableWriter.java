@@ -98,7 +98,7 @@ final class TableWriter {
         output.writeFrame(Bytes.EMPTY, 0);
 
         byte[] encodedStats = stats.finish();
-        int commonLength = new TableStats(new ByteReader().wrap(encodedStats)).commonKeyLength();
+        int commonLength = TableStats.read(new ByteReader().wrap(encodedStats)).commonKeyLength();
         var pages = new PageWriter(output);
         pages.write(new byte[Layout.padding(output.position())]);
         filter.writeTo(pages);

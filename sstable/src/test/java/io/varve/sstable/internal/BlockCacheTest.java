@@ -46,7 +46,7 @@ class BlockCacheTest {
 
         assertThat(rig.lookUp(Cells.lookup(2, 0), Rig.run(table)))
                 .hasToString(cells.get(1).toString());
-        assertThat(List.of(rig.counts.cacheMisses(), rig.counts.cacheHits())).containsExactly(2L, 1L);
+        assertThat(List.of(rig.counts.cacheMisses, rig.counts.cacheHits)).containsExactly(2L, 1L);
     }
 
     @Test
@@ -59,14 +59,14 @@ class BlockCacheTest {
         }
         assertThat(cache.allocatedBytes()).isZero();
 
-        EntryCursor cursor = Rig.run(table).cursor(rig.counts);
+        EntryCursor cursor = Rig.run(table).cursor(rig.pool);
         for (int round = 0; round < 20; round++) {
             rig.counts.clear();
             assertThat(ModelCursor.read(cursor, Cells.columns(0, 0, 2000), false))
                     .hasSize(1000);
         }
-        assertThat(rig.counts.cacheHits() + rig.counts.cacheMisses()).isEqualTo(16);
-        assertThat(rig.counts.cacheHits()).isGreaterThan(12);
+        assertThat(rig.counts.cacheHits + rig.counts.cacheMisses).isEqualTo(16);
+        assertThat(rig.counts.cacheHits).isGreaterThan(12);
     }
 
     @Test
@@ -79,7 +79,7 @@ class BlockCacheTest {
             assertThat(rig.get(Rig.ROW, "02000110", mine)).endsWith("aa");
             assertThat(other.get(Rig.ROW, "02000110", theirs)).endsWith("bb");
         }
-        assertThat(List.of(rig.counts.cacheHits(), other.counts.cacheHits())).containsOnly(2L);
+        assertThat(List.of(rig.counts.cacheHits, other.counts.cacheHits)).containsOnly(2L);
     }
 
     @ParameterizedTest
@@ -136,9 +136,9 @@ class BlockCacheTest {
         }
         cache.put(1, block(1));
 
-        assertThat(rig.counts.cacheHits()).isEqualTo(1);
+        assertThat(rig.counts.cacheHits).isEqualTo(1);
         assertThat(cache.allocatedBytes()).isZero();
-        assertThat(uncached.counts.cacheMisses()).isZero();
+        assertThat(uncached.counts.cacheMisses).isZero();
         assertThatThrownBy(() -> new BlockCache(-1)).hasMessageContaining("-1");
     }
 
@@ -159,7 +159,7 @@ class BlockCacheTest {
                     small.close();
                 }
             }
-            return scratch.counts().cacheHits();
+            return scratch.counts.cacheHits;
         };
         ExecutorService threads = Executors.newFixedThreadPool(4);
         long hits = 0;

@@ -76,7 +76,7 @@ class DamageTest {
     void aDamagedMiddleBlockFailsScansAndRewritesAndNeverPassesForTheEnd() {
         file.flip(file.positions.get(2) + 20);
         file.use(table -> {
-            EntryCursor cursor = Rig.run(table).cursor(new ReadCounts());
+            EntryCursor cursor = Rig.run(table).cursor();
             for (boolean reversed : List.of(false, true)) {
                 assertCorrupt(() -> ModelCursor.read(cursor, KeyRange.ALL, reversed));
                 assertCorrupt(cursor::next);
@@ -92,7 +92,7 @@ class DamageTest {
     void aDamagedFilterNeverPassesForTheEnd() {
         file.flip(file.layout.filterStart());
         file.use(table -> {
-            EntryCursor cursor = Rig.run(table).cursor(new ReadCounts());
+            EntryCursor cursor = Rig.run(table).cursor();
             cursor.seek(Rig.slice("0200", "10", "12"), false);
             assertCorrupt(cursor::next);
             assertCorrupt(cursor::next);
@@ -115,7 +115,7 @@ class DamageTest {
     void anIntactBlockInTheWrongPlaceIsDamage() {
         var rig = new Rig(1);
         Table table = rig.table(cell(Rig.ROW, "10", 1, "aa"), cell(Rig.ROW, "20", 1, "bb"));
-        int length = (int) table.reader().index().end(0, new BlockIndex.Buffers());
+        int length = (int) table.index.end(0, new BlockIndex.Buffers());
         table.release();
         byte[] content = rig.disk.readBytes(table.file());
         System.arraycopy(content, 0, content, length, length);
@@ -182,7 +182,7 @@ class DamageTest {
         List<String> backward = file.rig.read(run, KeyRange.ALL, true);
         Collections.reverse(backward);
         assertThat(file.rig.read(run, KeyRange.ALL, false)).isEqualTo(backward);
-        EntryCursor cursor = run.cursor(file.rig.counts);
+        EntryCursor cursor = run.cursor(file.rig.pool);
         var inForce = new Deletion();
         for (cursor.seek(KeyRange.ALL, false); cursor.next(); ) {
             Entry entry = cursor.entry();

@@ -99,7 +99,7 @@ class RealFileTest {
                 for (int pass = 0; pass < (round == 0 ? 10 : 1); pass++) {
                     require(failedReads(run) == 0);
                 }
-                Layout layout = table.reader().metadata().layout();
+                Layout layout = table.layout;
                 // In turn: within the blocks, the filter and the index, where the rest of the page turns to zeros.
                 long[] cuts = {round * 1000L, layout.filterStart() + round, layout.indexStart() + round};
                 try (var file = new RandomAccessFile(table.file().toFile(), "rw")) {
@@ -107,8 +107,8 @@ class RealFileTest {
                 }
                 require(failedReads(run) == ROWS);
                 require(fails(table::verify));
-                require(fails(() -> table.reader().pages().verifyAll()));
-                require(fails(() -> ModelCursor.read(run.cursor(new ReadCounts()), KeyRange.ALL, false)));
+                require(fails(() -> table.pages.verifyAll()));
+                require(fails(() -> ModelCursor.read(run.cursor(), KeyRange.ALL, false)));
                 table.discard();
             }
             System.out.print("reported");
@@ -151,7 +151,7 @@ class RealFileTest {
             TableFolder folder = folder(Path.of(arguments[0]));
             var rows = new Cells(4_000_000, i -> Cells.entry(Cells.key(i, 0), Long.BYTES, 1, Bytes.EMPTY));
             EntryCursor cursor =
-                    Run.of(1, folder.writeAll(rows, false, Long.MAX_VALUE)).cursor(new ReadCounts());
+                    Run.of(1, folder.writeAll(rows, false, Long.MAX_VALUE)).cursor();
             int cells = 0;
             for (cursor.seek(KeyRange.ALL, true); cursor.next(); ) {
                 cells++;
@@ -159,7 +159,7 @@ class RealFileTest {
             var large =
                     new Cells(2, i -> Cells.entry(Cells.key(i, 0), Long.BYTES, 1, new byte[i * Limits.VALUE_BYTES]));
             Run written = Run.of(2, folder.writeAll(large, false, Long.MAX_VALUE));
-            Run rewritten = Run.of(3, folder.writeAll(written.cursor(new ReadCounts()), false, Long.MAX_VALUE));
+            Run rewritten = Run.of(3, folder.writeAll(written.cursor(), false, Long.MAX_VALUE));
             Lookup lookup = Cells.lookup(1, 0);
             rewritten.lookUp(lookup, new ReadScratch());
             System.out.print(cells + " cells, " + lookup.winner().valueLength() + " bytes");

@@ -24,8 +24,9 @@ final class Rig {
     static final String ROW = "0200";
 
     final SimulatedDisk disk = new SimulatedDisk();
-    final ReadScratch scratch = new ReadScratch();
-    final ReadCounts counts = scratch.counts();
+    final ScratchPool pool = new ScratchPool();
+    final ReadCounts counts = pool.counts;
+    final ReadScratch scratch = new ReadScratch(counts);
     final TableFolder folder;
 
     Rig(int blockBytes) {
@@ -55,7 +56,7 @@ final class Rig {
     }
 
     List<String> read(Run run, KeyRange range, boolean reversed) {
-        return ModelCursor.read(run.cursor(counts), range, reversed);
+        return ModelCursor.read(run.cursor(pool), range, reversed);
     }
 
     /** The winner among the runs, or "none". */

@@ -67,7 +67,7 @@ class RunProperties {
         List<Table> tables = rig.folder.writeAll(model, true, fileBytes);
         var owners = new TreeMap<String, Table>();
         for (Table table : tables) {
-            EntryCursor cursor = Rig.run(table).cursor(rig.counts);
+            EntryCursor cursor = Rig.run(table).cursor(rig.pool);
             for (cursor.seek(KeyRange.ALL, false); cursor.next(); ) {
                 Entry entry = cursor.entry();
                 if (!entry.isBoundary()) {
@@ -76,7 +76,7 @@ class RunProperties {
                 }
             }
         }
-        assertThat(Rig.joined(Run.of(1, tables).cursor(rig.counts), KeyRange.ALL, false))
+        assertThat(Rig.joined(Run.of(1, tables).cursor(rig.pool), KeyRange.ALL, false))
                 .isEqualTo(ModelCursor.read(model, KeyRange.ALL, false));
     }
 
@@ -87,7 +87,7 @@ class RunProperties {
             @ForAll("blockBytes") int blockBytes,
             @ForAll("fileBytes") long fileBytes) {
         var rig = new Rig(blockBytes);
-        Run run = rig.run(rig.run(new ModelCursor(writes, true), 1).cursor(rig.counts), fileBytes);
+        Run run = rig.run(rig.run(new ModelCursor(writes, true), 1).cursor(rig.pool), fileBytes);
         run.pieces().forEach(piece -> piece.table().verify());
         assertSame(rig, run, writes, KeyRange.ALL, ranges);
     }
@@ -114,7 +114,7 @@ class RunProperties {
 
     private static void assertSame(Rig rig, Run run, List<Write> writes, KeyRange left, List<KeyRange> ranges) {
         var model = new ModelCursor(writes, true);
-        EntryCursor cursor = run.cursor(rig.counts);
+        EntryCursor cursor = run.cursor(rig.pool);
         for (KeyRange range : ranges) {
             for (boolean reversed : List.of(false, true)) {
                 // An abandoned stream must leave no trace in the next.

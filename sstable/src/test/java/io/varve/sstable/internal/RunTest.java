@@ -55,8 +55,7 @@ class RunTest {
     void anExpiryBeyond32BitSecondsSurvivesRewritingAndReopening(String now) {
         long expiry = Instant.parse(now).toEpochMilli() + Limits.TTL_MILLIS;
         Table first = rig.table(expiring(ROW, "10", 1, Limits.TTL_MILLIS, expiry, "aa"));
-        Table table =
-                rig.folder.open(rig.table(Rig.run(first).cursor(rig.counts)).id());
+        Table table = rig.folder.open(rig.table(Rig.run(first).cursor(rig.pool)).id());
 
         Entry found = rig.lookUp(new Lookup().start(bytes(ROW + "0110"), 4, 2), Rig.run(table));
         assertThat(found.isLive(expiry - 1)).isTrue();
@@ -91,7 +90,7 @@ class RunTest {
 
         assertThat(rig.get(ROW, ROW + "0125", run, older)).isEqualTo("none");
         assertThat(rig.get(ROW, ROW + "01ff", run, older)).isEqualTo("none");
-        assertThat(rig.counts.runsRead()).isEqualTo(4);
+        assertThat(rig.counts.runsRead).isEqualTo(4);
     }
 
     @Test
@@ -103,12 +102,12 @@ class RunTest {
         assertThat(rig.get(ROW, ROW + "0161", run)).isEqualTo("none");
         assertThat(rig.read(run, Rig.slice(ROW, "10", "40"), false)).isEmpty();
         assertThat(rig.read(run, Rig.slice(ROW, "61", "70"), true)).isEmpty();
-        assertThat(rig.counts.filterChecks() + rig.counts.runsRead()).isZero();
+        assertThat(rig.counts.filterChecks + rig.counts.runsRead).isZero();
 
         assertThat(rig.read(run, Rig.slice(ROW, "10", "41"), false)).hasSize(1);
         assertThat(rig.read(run, Rig.slice(ROW, "60", "70"), false)).hasSize(1);
-        assertThat(rig.counts.filterChecks()).isEqualTo(2);
-        assertThat(rig.counts.filterRejections()).isZero();
+        assertThat(rig.counts.filterChecks).isEqualTo(2);
+        assertThat(rig.counts.filterRejections).isZero();
     }
 
     @Test
@@ -117,35 +116,35 @@ class RunTest {
 
         assertThat(rig.get(ROW, ROW + "0150", run)).isEqualTo("none");
         assertThat(rig.read(run, KeyRange.row(bytes(ROW), 2), false)).isEmpty();
-        assertThat(List.of(rig.counts.filterChecks(), rig.counts.filterRejections()))
+        assertThat(List.of(rig.counts.filterChecks, rig.counts.filterRejections))
                 .containsOnly(2L);
-        assertThat(rig.counts.runsRead()).isZero();
+        assertThat(rig.counts.runsRead).isZero();
         rig.counts.clear();
-        assertThat(rig.counts.filterChecks() + rig.counts.filterRejections()).isZero();
+        assertThat(rig.counts.filterChecks + rig.counts.filterRejections).isZero();
     }
 
     @Test
     void aSeekWithinTheCurrentBlockDoesNotReadItAgain() {
         var oneBlock = new Rig(2048);
         Table table = oneBlock.table(Cells.grid(1, 20, 10));
-        EntryCursor cursor = Rig.run(table).cursor(oneBlock.counts);
+        EntryCursor cursor = Rig.run(table).cursor(oneBlock.pool);
         assertThat(ModelCursor.read(cursor, Cells.columns(0, 10, 14), false)).hasSize(2);
         oneBlock.disk.flipByte(table.file(), 20);
 
         assertThat(ModelCursor.read(cursor, Cells.columns(0, 2, 8), true)).hasSize(3);
-        assertThat(oneBlock.counts.runsRead()).isEqualTo(1);
+        assertThat(oneBlock.counts.runsRead).isEqualTo(1);
     }
 
     @Test
     void aSliceReadsNoBlockBeyondItsBounds() {
         Table table = rig.table(Cells.grid(1, 5, 10));
         var buffers = new BlockIndex.Buffers();
-        rig.disk.flipByte(table.file(), table.reader().index().start(1, buffers));
-        rig.disk.flipByte(table.file(), table.reader().index().start(4, buffers));
+        rig.disk.flipByte(table.file(), table.index.start(1, buffers));
+        rig.disk.flipByte(table.file(), table.index.start(4, buffers));
 
         assertThat(rig.read(Rig.run(table), Cells.columns(0, 4, 8), false)).hasSize(2);
         assertThat(rig.read(Rig.run(table), Cells.columns(0, 4, 8), true)).hasSize(2);
-        assertThat(rig.counts.runsRead()).isEqualTo(2);
+        assertThat(rig.counts.runsRead).isEqualTo(2);
     }
 
     @Test
@@ -184,7 +183,7 @@ class RunTest {
     @Test
     void liveBytesOfAPieceWithADamagedIndexAreTheWholeFile() {
         Table table = rig.table(Cells.grid(10, 1, 100));
-        rig.disk.flipByte(table.file(), table.reader().metadata().layout().indexStart());
+        rig.disk.flipByte(table.file(), table.layout.indexStart());
 
         assertThat(new Piece(table, Cells.key(10, 0)).liveBytes()).isEqualTo(table.sizeBytes());
     }

@@ -71,9 +71,9 @@ class SalvageTest {
     void blocksAreFoundAgainAfterALongStretchOfZeros() {
         var rig = new Rig(1);
         Table table = rig.table(Cells.grid(400, 1, 100));
-        BlockIndex index = table.reader().index();
-        int start = (int) index.start(100, rig.scratch.index());
-        int end = (int) index.start(300, rig.scratch.index());
+        BlockIndex index = table.index;
+        int start = (int) index.start(100, rig.scratch.index);
+        int end = (int) index.start(300, rig.scratch.index);
         table.release();
         byte[] content = rig.disk.readBytes(table.file());
         Arrays.fill(content, start, end, (byte) 0);
@@ -131,8 +131,7 @@ class SalvageTest {
         expected.addAll(ModelCursor.read(file.model, KeyRange.of(from, null), false));
         if (!expected.isEmpty()) {
             Run rewritten = new Rig(100).run(cursor, 400);
-            assertThat(Rig.joined(rewritten.cursor(new ReadCounts()), KeyRange.ALL, false))
-                    .isEqualTo(expected);
+            assertThat(Rig.joined(rewritten.cursor(), KeyRange.ALL, false)).isEqualTo(expected);
         }
         return expected;
     }

@@ -44,9 +44,9 @@ final class SmallFile {
         model = new ModelCursor(writes, true);
         Table table = rig.table(model);
         path = table.file();
-        layout = table.reader().metadata().layout();
+        layout = table.layout;
         for (int block = 0; block < table.blockCount(); block++) {
-            positions.add(table.reader().index().start(block, new BlockIndex.Buffers()));
+            positions.add(table.index.start(block, new BlockIndex.Buffers()));
         }
         positions.add(layout.blocksEnd());
         intact = rig.disk.readBytes(path);

@@ -152,7 +152,7 @@ class TableTest {
                     rig.lookUp(new Lookup().start(cell.key(), cell.keyLength(), cell.rowLength()), Rig.run(table));
             assertThat(Arrays.equals(found.value(), 0, found.valueLength(), cell.value(), 0, cell.valueLength()))
                     .isTrue();
-            assertThat(rig.scratch.frame().array().length)
+            assertThat(rig.scratch.frame.array().length)
                     .as("what an idle thread keeps")
                     .isLessThan(1 << 20);
         }
@@ -203,7 +203,7 @@ class TableTest {
         Table table =
                 folder.writeAll(Cells.grid(5000, 1, 100), false, Long.MAX_VALUE).get(0);
         Run run = Rig.run(table);
-        EntryCursor cursor = run.cursor(rig.counts);
+        EntryCursor cursor = run.cursor(rig.pool);
         var lookup = new Lookup();
         long allocated = 0;
         int found = 0;

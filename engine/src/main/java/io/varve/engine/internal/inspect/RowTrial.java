@@ -17,7 +17,6 @@ import io.varve.engine.internal.store.Moment;
 import io.varve.engine.internal.store.WriteBuffer;
 import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.Piece;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.ScratchPool;
 import java.nio.file.Path;
@@ -53,11 +52,11 @@ final class RowTrial {
                 sources.add(new Source(memtable.cursor(moment.sequence()), null, memtable.minTimestamp()));
             }
         }
-        moment.view().runs().forEach(run -> sources.add(new Source(run.cursor(new ReadCounts()), run, Long.MAX_VALUE)));
+        moment.view().runs().forEach(run -> sources.add(new Source(run.cursor(), run, Long.MAX_VALUE)));
     }
 
     void judge(KeyRange keys) {
-        EntryCursor merged = moment.view().cursor(moment.sequence(), new ScratchPool(new ReadCounts()));
+        EntryCursor merged = moment.view().cursor(moment.sequence(), new ScratchPool());
         for (Source source : sources) {
             Reading.walk(source.cursor, keys, cell -> {}, (from, to) -> judgeRange(source, from, to, merged));
         }
@@ -121,7 +120,7 @@ final class RowTrial {
                 .map(other -> other.fileOf(entry))
                 .distinct()
                 .toList();
-        long purgeMillis = staysForever ? Entry.NEVER : Forecast.graceEndMillis(deadMillis, rules);
+        long purgeMillis = staysForever ? Entry.NEVER : rules.graceEndMillis(deadMillis);
         return new Verdict(write, holder.fileOf(entry), state, null, Reading.time(purgeMillis), blockers);
     }
 

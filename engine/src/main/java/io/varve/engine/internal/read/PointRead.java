@@ -45,7 +45,7 @@ public final class PointRead {
         view.lookUp(scratch.lookup.start(key, column.key().length(), column.rowLength()), sequence, scratch.blocks);
         Entry winner = scratch.lookup.winner();
         boolean live = winner != null && winner.isLive(nowMillis);
-        store.context().counters().countRead(scratch.blocks.counts(), winner == null || live ? 0 : 1);
+        store.context().counters().countRead(scratch.blocks.counts, winner == null || live ? 0 : 1);
         if (winner == null || !live) {
             return null;
         }

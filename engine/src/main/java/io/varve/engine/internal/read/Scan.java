@@ -11,7 +11,6 @@ import io.varve.engine.internal.store.Context;
 import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
 import io.varve.error.InvalidInputException;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.ScratchPool;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
@@ -54,7 +53,7 @@ public final class Scan implements AutoCloseable {
     private long deadEntries;
 
     public Scan(Context context, Family family, Moment moment, Selection selection) {
-        this(context, family, moment, selection, new ScratchPool(new ReadCounts()));
+        this(context, family, moment, selection, new ScratchPool());
     }
 
     /** Reads into the pool's buffers, which hold its entries until they are recalled. */
@@ -119,7 +118,7 @@ public final class Scan implements AutoCloseable {
 
     @Override
     public void close() {
-        context.counters().countRead(pool.counts(), deadEntries + stream.coveredCells());
+        context.counters().countRead(pool.counts, deadEntries + stream.coveredCells());
     }
 
     private void nextStream() {

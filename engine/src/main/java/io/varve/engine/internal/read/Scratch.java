@@ -5,7 +5,6 @@ import io.varve.core.internal.batch.Target;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Lookup;
 import io.varve.engine.internal.type.Utf8Check;
-import io.varve.sstable.internal.ReadCounts;
 import io.varve.sstable.internal.ReadScratch;
 import io.varve.sstable.internal.ScratchPool;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -22,7 +21,7 @@ public final class Scratch {
 
     public final BatchWriter batch = new BatchWriter();
     public final Utf8Check utf8 = new Utf8Check();
-    public final ScratchPool cursors = new ScratchPool(new ReadCounts());
+    public final ScratchPool cursors = new ScratchPool();
 
     final Lookup lookup = new Lookup();
     final ReadScratch blocks = new ReadScratch();

@@ -2,6 +2,7 @@ package io.varve.engine.internal.store;
 
 import io.varve.compaction.internal.Compactor;
 import io.varve.compaction.internal.Rules;
+import io.varve.compaction.internal.RunEdit;
 import io.varve.compaction.internal.Situation;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.error.CorruptFileException;
@@ -155,8 +156,7 @@ public final class Compactions {
                                 family.folder(),
                                 ledger::newFileId,
                                 context.sizes().fileBytes(),
-                                () -> context.health().isClosed() || family.isDropped(),
-                                context.counters().compaction),
+                                () -> context.health().isClosed() || family.isDropped()),
                         new BulkLoad(context.counters(), context.sizes().memtableBytes())));
     }
 
@@ -210,7 +210,7 @@ public final class Compactions {
                 job.compactor.startMajor(situation);
                 start(job, requested);
             }
-            worked = job.compactor.step(situation, edit -> catalog.commitCompaction(job.family, edit));
+            worked = job.compactor.step(situation, edit -> commit(job.family, edit));
         } finally {
             view.release();
         }
@@ -218,6 +218,14 @@ public final class Compactions {
             finish(job, null);
         }
         return worked || !job.requested.isEmpty();
+    }
+
+    private void commit(Family family, RunEdit edit) {
+        catalog.commitCompaction(family, edit);
+        Counters counters = context.counters();
+        edit.created().forEach(table -> counters.compactedBytes.add(table.sizeBytes()));
+        counters.purges.add(edit.purged());
+        counters.purgesRefused.add(edit.purgesRefused());
     }
 
     private static void start(Job job, int requests) {

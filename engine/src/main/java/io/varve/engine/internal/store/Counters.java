@@ -1,6 +1,5 @@
 package io.varve.engine.internal.store;
 
-import io.varve.compaction.internal.CompactionCounts;
 import io.varve.sstable.internal.ReadCounts;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -25,18 +24,20 @@ public final class Counters {
     public final LongAdder flushedBytes = new LongAdder();
     public final LongAdder backgroundFailures = new LongAdder();
     public final LongAdder pinnedMemtableBytes = new LongAdder();
-    public final CompactionCounts compaction = new CompactionCounts();
+    public final LongAdder compactedBytes = new LongAdder();
+    public final LongAdder purges = new LongAdder();
+    public final LongAdder purgesRefused = new LongAdder();
 
     /** Counts a finished read, and clears its counts. */
     public void countRead(ReadCounts counts, long tombstones) {
         reads.increment();
-        add(runsRead, counts.runsRead());
+        add(runsRead, counts.runsRead);
         add(tombstonesScanned, tombstones);
-        add(blocksRead, counts.blocksRead());
-        add(cacheHits, counts.cacheHits());
-        add(cacheMisses, counts.cacheMisses());
-        add(filterChecks, counts.filterChecks());
-        add(filterRejections, counts.filterRejections());
+        add(blocksRead, counts.blocksRead);
+        add(cacheHits, counts.cacheHits);
+        add(cacheMisses, counts.cacheMisses);
+        add(filterChecks, counts.filterChecks);
+        add(filterRejections, counts.filterRejections);
         counts.clear();
     }
 
