@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>varve-commitlog</artifactId>
+  <name>Varve commit log</name>
   <description>Log segments, group commit and replay</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>varve-compaction</artifactId>
+  <name>Varve compaction</name>
   <description>The size-tiered choice, the purge rule and the merge job</description>
 
   <properties>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>varve-memtable</artifactId>
+  <name>Varve memtable</name>
   <description>The off-heap arena and skip list</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>varve-cql</artifactId>
+  <name>Varve CQL</name>
   <description>CQL on a Varve store, in process</description>
 
   <properties>

@@ -8,11 +8,14 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>varve-janusgraph</artifactId>
+  <name>Varve for JanusGraph</name>
   <description>Varve as JanusGraph's storage backend</description>
 
   <properties>
     <varve.uses>io.varve:varve-engine</varve.uses>
     <janusgraph.version>1.1.0</janusgraph.version>
+    <!-- There is no module descriptor to hide these from Javadoc. -->
+    <varve.undocumented>*.internal,*.internal.*</varve.undocumented>
   </properties>
 
   <dependencies>
@@ -79,6 +82,16 @@
         <configuration>
           <!-- Gryo, in one of JanusGraph's tests, needs the package opened. The tests are too short to repay C2. -->
           <argLine>@{argLine} --add-opens java.base/java.util.concurrent.atomic=ALL-UNNAMED -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.varve.janusgraph</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
     </plugins>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>varve-junit</artifactId>
+  <name>Varve for JUnit</name>
   <description>A JUnit 5 extension that gives each test its own Varve server or store</description>
 
   <properties>

@@ -8,11 +8,14 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>varve-kafka-streams</artifactId>
+  <name>Varve for Kafka Streams</name>
   <description>State stores for Kafka Streams, and a wide-column table across machines</description>
 
   <properties>
     <varve.uses>io.varve:varve-engine</varve.uses>
     <kafka.version>4.4.0</kafka.version>
+    <!-- There is no module descriptor to hide these from Javadoc. -->
+    <varve.undocumented>*.internal,*.internal.*</varve.undocumented>
   </properties>
 
   <dependencies>
@@ -80,6 +83,21 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.varve.kafka</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

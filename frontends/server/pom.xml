@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>varve-server</artifactId>
+  <name>Varve server</name>
   <description>A Varve store for Cassandra's drivers, over native protocol v4</description>
 
   <properties>

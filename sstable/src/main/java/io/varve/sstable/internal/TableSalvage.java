@@ -48,7 +48,7 @@ public final class TableSalvage {
     /**
      * A stream of every intact block, with deletions closed at each gap. A missing file is one loss of all keys.
      *
-     * @throws UnsupportedFormatException if the file is of a newer format
+     * @throws io.varve.error.UnsupportedFormatException if the file is of a newer format
      */
     public static SalvageCursor open(Disk disk, Path path, Losses losses) {
         MappedFile file;

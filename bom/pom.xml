@@ -1,0 +1,95 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.varve</groupId>
+    <artifactId>varve-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>varve-bom</artifactId>
+  <packaging>pom</packaging>
+  <name>Varve BOM</name>
+  <description>One version for all of Varve's artifacts</description>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-cql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-kafka-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-janusgraph</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-commitlog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-memtable</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-sstable</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.varve</groupId>
+        <artifactId>varve-compaction</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- With its parent, it would also choose the versions of a user's JUnit, SLF4J and driver. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <pomElements>
+            <dependencyManagement>interpolate</dependencyManagement>
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
