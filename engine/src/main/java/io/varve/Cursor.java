@@ -4,6 +4,7 @@ import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Entry;
 import io.varve.engine.internal.read.Scan;
 import io.varve.engine.internal.read.Scratch;
+import io.varve.engine.internal.store.Failures;
 import io.varve.engine.internal.store.Leases;
 import io.varve.engine.internal.store.Moment;
 import io.varve.error.InvalidInputException;
@@ -32,7 +33,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
 
     private long readerId = Thread.currentThread().getId();
     private boolean onColumn;
-    private @Nullable RuntimeException failure;
+    private @Nullable Throwable failure;
 
     /** Takes a pin of its own on the moment. */
     Cursor(Rows<R, N, V> source, Scan scan, Moment moment, Scratch scratch) {
@@ -51,13 +52,12 @@ public final class Cursor<R, N, V> implements AutoCloseable {
         try {
             synchronized (lease) {
                 lease.checkOpen();
-                if (failure != null) {
-                    throw failure; // Going on could skip what was damaged.
-                }
+                Failures.rethrow(failure); // Going on could skip what was being read.
+
                 readerId = Thread.currentThread().getId();
                 onColumn = decoder.next();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failure = e;
             throw e;
         } finally {

@@ -13,7 +13,7 @@ abstract class Decoder<R, N, V> {
     final Scan scan;
     final ByteReader in = new ByteReader();
     final ByteWriter out = new ByteWriter();
-    private final Layout<R, N> layout;
+    final Layout<R, N> layout;
 
     Decoder(Layout<R, N> layout, Scan scan) {
         this.layout = layout;

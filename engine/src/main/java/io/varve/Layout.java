@@ -4,6 +4,7 @@ import io.varve.core.internal.batch.Target;
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Keys;
@@ -154,15 +155,23 @@ final class Layout<R, N> {
     /** The serialized row key of an entry, in {@code out}. */
     ByteWriter serializedRow(Entry entry, ByteReader in, ByteWriter out) {
         int start = tokenOrder ? Long.BYTES : 0;
-        rowType.encoding().fromKey(in.wrap(entry.key(), start, entry.rowLength() - start), 0, out.clear());
-        return out;
+        return serialized(rowType, in.wrap(entry.key(), start, entry.rowLength() - start), out);
     }
 
     /** The serialized name of an entry, in {@code out}. It leaves {@code in} just after the name. */
     ByteWriter serializedName(Entry entry, ByteReader in, ByteWriter out) {
         int start = entry.rowLength() + namePrefix.length;
-        nameType.encoding().fromKey(in.wrap(entry.key(), start, entry.keyLength() - start), 0, out.clear());
-        return out;
+        return serialized(nameType, in.wrap(entry.key(), start, entry.keyLength() - start), out);
+    }
+
+    /** The serialized form, in {@code out}, of the next part of a key. */
+    ByteWriter serialized(Type<?> type, ByteReader key, ByteWriter out) {
+        try {
+            type.encoding().fromKey(key, 0, out.clear());
+            return out;
+        } catch (MalformedException e) {
+            throw family.damage(e);
+        }
     }
 
     private byte[] rowKey(R row, boolean bound, Scratch scratch) {

@@ -70,7 +70,7 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     }
 
     private Column<N, V> subcolumn(Entry cell, int nameStart) {
-        nameType.encoding().fromKey(in.wrap(cell.key(), nameStart, cell.keyLength() - nameStart), 0, out.clear());
+        layout.serialized(nameType, in.wrap(cell.key(), nameStart, cell.keyLength() - nameStart), out);
         return new Results.OneColumn<>(
                 nameType.read(out), valueType.valueOf(cell), cell.timestamp(), cell.deletionTimeMillis());
     }

@@ -3,7 +3,9 @@ package io.varve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.engine.internal.read.Scratch;
 import io.varve.error.ClosedException;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,18 @@ class CursorBuffersTest {
 
         assertThat(cursor.next()).isTrue();
         assertThatThrownBy(cursor::column).isInstanceOf(ClosedException.class);
+    }
+
+    @Test
+    void theBuffersOfALargeValueAreNotKeptEvenIfItWasDead() {
+        other.put("r", 2, "x".repeat(1 << 20), Duration.ofSeconds(1));
+        store.clock.advance(Duration.ofSeconds(2));
+        Scratch used = store.db.scratches().take();
+        store.db.scratches().putBack(used);
+
+        assertThat(other.get("r", 2)).isEmpty();
+
+        assertThat(store.db.scratches().take()).isNotSameAs(used);
     }
 
     private Integer readName(Integer name) {

@@ -4,9 +4,17 @@ import static io.varve.crash.Rig.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.Options;
+import io.varve.Seams;
+import io.varve.Varve;
+import io.varve.core.internal.system.Disk;
 import io.varve.error.ReadOnlyException;
 import io.varve.error.StorageException;
 import io.varve.testkit.DiskOperation.Verb;
+import io.varve.testkit.SimulatedScheduler;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -71,6 +79,37 @@ class JvmErrorTest {
         rig.put("a", "y", "3");
         rig.family("a").flush();
         assertNothingIsLost();
+    }
+
+    @Test
+    void oneInACursorIsThrownAgainAndNeverSkipsWhatWasBeingRead() {
+        var armed = new AtomicBoolean();
+        Disk disk = proxy(
+                Disk.class,
+                rig.disk.afterKill(),
+                (method, result) -> !method.equals("map")
+                        ? result
+                        : proxy(Disk.Mapping.class, (Disk.Mapping) result, (unused, same) -> {
+                            if (armed.getAndSet(false)) {
+                                throw error;
+                            }
+                            return same;
+                        }));
+        try (Varve db = Seams.open(ROOT, Options.defaults(), disk, new SimulatedScheduler(1), Seams.TINY);
+                var cursor = db.keyspace("app").find("a").orElseThrow().rows().cursor()) {
+            armed.set(true);
+
+            assertThatThrownBy(cursor::next).isSameAs(error);
+            assertThatThrownBy(cursor::next).isSameAs(error);
+        }
+    }
+
+    /** Passes each result, with the name of its method, through a function. */
+    private static <T> T proxy(Class<T> type, T target, BiFunction<String, Object, Object> after) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (self, method, arguments) -> after.apply(method.getName(), method.invoke(target, arguments))));
     }
 
     private void strikeAfterTheRename() {

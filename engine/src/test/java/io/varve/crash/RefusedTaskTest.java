@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Durability;
+import io.varve.Snapshot;
 import io.varve.core.internal.system.Scheduler.Lane;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -90,6 +91,32 @@ class RefusedTaskTest {
         tick();
 
         assertThat(done).isCompleted();
+    }
+
+    @Test
+    void aCommitThatIsInSucceedsThoughPreparingTheNextSegmentIsRefused() {
+        rig.scheduler.refuseNext(Lane.LOG, noThread);
+        for (int i = 0; i < 100; i++) {
+            rig.put("a", "x", "value " + i);
+        }
+
+        assertThat(rig.files(".log")).hasSizeGreaterThan(1);
+        try (Rig restarted = rig.afterKill()) {
+            assertThat(restarted.cells("a")).containsExactly("x=value 99");
+        }
+    }
+
+    @Test
+    void theLogIsSyncedOnTimeThoughTheSearchForLeaksIsRefused() {
+        rig.put("a", "x", "1");
+        tick();
+        Snapshot open = rig.db.snapshot();
+        rig.scheduler.refuseNext(Lane.FLUSH, noThread);
+        assertThatThrownBy(rig.scheduler::tick).isSameAs(noThread);
+        open.close();
+        rig.scheduler.runAll();
+
+        rig.afterAnyPowerCut(recovered -> assertThat(recovered.cells("a")).containsExactly("x=1"));
     }
 
     private CompletableFuture<Void> commitAsync(String name) {

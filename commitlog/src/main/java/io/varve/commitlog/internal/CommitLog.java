@@ -96,8 +96,7 @@ public final class CommitLog implements AutoCloseable {
         bytesUntilPrepare -= FrameFormat.HEADER_BYTES + length;
         if (bytesUntilPrepare < 0) {
             bytesUntilPrepare = Long.MAX_VALUE;
-            long id = nextSegment;
-            inBackground(() -> chain.prepare(id, 0));
+            prepareAhead(nextSegment);
         }
         return sequence;
     }
@@ -174,6 +173,14 @@ public final class CommitLog implements AutoCloseable {
         }
         nextSegment++;
         bytesUntilPrepare = Math.min(next.fileBytes() / PREPARE_DIVISOR, MAX_BYTES_BEFORE_PREPARE);
+    }
+
+    private void prepareAhead(long id) {
+        try {
+            inBackground(() -> chain.prepare(id, 0));
+        } catch (OutOfMemoryError e) {
+            // No thread can start. The record is in, and the append that needs the segment will make it.
+        }
     }
 
     /** When writes stop, no later sync carries the last mark to the disk, so it gets one of its own. */

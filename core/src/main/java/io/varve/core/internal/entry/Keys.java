@@ -46,8 +46,7 @@ public final class Keys {
     public static int columnLength(Entry cell, boolean versioned) {
         int length = cell.keyLength() - (versioned ? VERSION_BYTES : 0);
         if (length < cell.rowLength()) {
-            throw new MalformedException(
-                    "a stored key has no version, though the manifest says that its family keeps them");
+            throw new MalformedException("a key has no version");
         }
         return length;
     }

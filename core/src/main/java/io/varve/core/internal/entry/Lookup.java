@@ -53,6 +53,11 @@ public final class Lookup {
         return buffer.clear();
     }
 
+    /** The size to which the largest value that it has met grew its buffers. */
+    public int bufferBytes() {
+        return Math.max(buffer.array().length, copy.entry().value().length);
+    }
+
     /** Offers a cell or tombstone at the key. It is copied if it wins, and its own key may be left unset. */
     public void offer(Entry offered) {
         if (winner == null || Reconciliation.compare(offered, winner) > 0) {

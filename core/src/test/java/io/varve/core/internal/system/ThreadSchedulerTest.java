@@ -125,6 +125,28 @@ class ThreadSchedulerTest {
     }
 
     @Test
+    void aTickThatClosingOvertakesReportsNothing() {
+        Thread closer = Thread.currentThread();
+        var reported = new ConcurrentLinkedQueue<Throwable>();
+        var ticking = new AtomicBoolean();
+        scheduler.onTick(() -> {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> reported.add(thrown));
+            ticking.set(true);
+            while (closer.getState() != Thread.State.WAITING) {
+                Thread.onSpinWait();
+            }
+            scheduler.execute(Lane.LOG, () -> {});
+        });
+        while (!ticking.get()) {
+            Thread.onSpinWait();
+        }
+
+        scheduler.close();
+
+        assertThat(reported).isEmpty();
+    }
+
+    @Test
     void closingOutlastsAnInterruptAndKeepsIt() {
         Thread closer = Thread.currentThread();
         var finished = new AtomicBoolean();

@@ -3,6 +3,7 @@ package io.varve.engine.internal.backup;
 import io.varve.commitlog.internal.LogReplay;
 import io.varve.core.internal.batch.BatchReader;
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
@@ -87,6 +88,11 @@ public final class Survey implements AutoCloseable {
             reader.accept(new Restricted(intact, counted));
         } catch (CorruptFileException e) { // It is some other table, or it is decaying as it is read.
             losses.lost(KeyRange.ALL, e);
+        } catch (MalformedException e) {
+            losses.lost(
+                    KeyRange.ALL,
+                    new CorruptFileException(
+                            folder.file(file.id()), "its keys do not fit the schema: " + e.getMessage()));
         }
     }
 

@@ -3,6 +3,7 @@ package io.varve.engine.internal.inspect;
 import io.varve.ColumnFamily;
 import io.varve.Slice;
 import io.varve.compaction.internal.Forecast;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
@@ -63,6 +64,8 @@ public abstract class Inspector extends Reading {
             var trial = new RowTrial(
                     this, moment, family.schema(), store.context().directory().log(), action);
             trial.judge(keys(row, names));
+        } catch (MalformedException e) {
+            throw family.damage(e);
         }
     }
 

@@ -46,10 +46,6 @@ public final class PointRead {
         Entry winner = scratch.lookup.winner();
         boolean live = winner != null && winner.isLive(nowMillis);
         store.context().counters().countRead(scratch.blocks.counts, winner == null || live ? 0 : 1);
-        if (winner == null || !live) {
-            return null;
-        }
-        scratch.largestValueRead = Math.max(scratch.largestValueRead, winner.valueLength());
-        return winner;
+        return live ? winner : null;
     }
 }

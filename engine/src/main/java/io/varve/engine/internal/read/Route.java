@@ -97,7 +97,7 @@ final class Route {
             byte[] unit = units == null ? null : units.next();
             if (unit != null) {
                 if (unit.length < rowLength) {
-                    throw new MalformedException("a stored key ends within its row");
+                    throw new MalformedException("a key ends within its row");
                 }
                 return Selection.inRow(unit, rowLength, Selection.namesUnder(unit, rowLength, unit.length));
             }

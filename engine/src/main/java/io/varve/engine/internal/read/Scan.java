@@ -2,6 +2,7 @@ package io.varve.engine.internal.read;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Keys;
@@ -23,7 +24,7 @@ public final class Scan implements AutoCloseable {
     private static final int CHECK_OPEN_MASK = 0xfff;
 
     private final Context context;
-    private final int familyId;
+    private final Family family;
     private final Selection selection;
     private final long nowMillis;
     private final int keptVersions;
@@ -63,7 +64,7 @@ public final class Scan implements AutoCloseable {
         }
         this.context = context;
         this.pool = pool;
-        familyId = family.id();
+        this.family = family;
         this.selection = selection;
         nowMillis = moment.nowMillis();
         keptVersions = family.schema().settings().versions();
@@ -77,16 +78,20 @@ public final class Scan implements AutoCloseable {
 
     /** Stops at a limit without looking further, so a short read never wades through the tombstones after it. */
     public boolean next() {
-        while (!finished) {
-            if (streaming && !unitMayGoOn && (units == selection.limit || unitsInRow == selection.limitPerRow)) {
-                stopAtLimit();
-            } else if (!streaming || !stream.next()) {
-                nextStream();
-            } else if (isWanted(stream.entry()) && count(stream.entry())) {
-                return true;
+        try {
+            while (!finished) {
+                if (streaming && !unitMayGoOn && (units == selection.limit || unitsInRow == selection.limitPerRow)) {
+                    stopAtLimit();
+                } else if (!streaming || !stream.next()) {
+                    nextStream();
+                } else if (isWanted(stream.entry()) && count(stream.entry())) {
+                    return true;
+                }
             }
+            return false;
+        } catch (MalformedException e) {
+            throw family.damage(e);
         }
-        return false;
     }
 
     /** Borrowed until the next call of {@link #next}. Its bytes are on the heap. */
@@ -113,7 +118,7 @@ public final class Scan implements AutoCloseable {
         boolean midUnit = slots != null && superColumnLength == null && selection.versions > 1;
         long timestamp = midUnit ? entry.timestamp() : Position.WHOLE_UNIT;
         return new Position(
-                selection.fingerprint(familyId), selection.part, unit, entry.rowLength(), timestamp, unitsInItsRow);
+                selection.fingerprint(family.id()), selection.part, unit, entry.rowLength(), timestamp, unitsInItsRow);
     }
 
     @Override

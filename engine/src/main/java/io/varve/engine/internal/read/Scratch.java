@@ -25,11 +25,10 @@ public final class Scratch {
 
     final Lookup lookup = new Lookup();
     final ReadScratch blocks = new ReadScratch();
-    int largestValueRead;
 
     private boolean isOversized() {
         int largest = Math.max(Math.max(batch.array().length, value.array().length), serialized.array().length);
-        return Math.max(largest, largestValueRead) > MAX_KEPT_BYTES;
+        return Math.max(largest, lookup.bufferBytes()) > MAX_KEPT_BYTES;
     }
 
     /** Keeps some for each of a few threads. Unlike thread-locals, they go when the store does. */

@@ -4,6 +4,7 @@ import io.varve.compaction.internal.Compactor;
 import io.varve.compaction.internal.Rules;
 import io.varve.compaction.internal.RunEdit;
 import io.varve.compaction.internal.Situation;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.error.CorruptFileException;
 import io.varve.error.StorageException;
@@ -211,6 +212,8 @@ public final class Compactions {
                 start(job, requested);
             }
             worked = job.compactor.step(situation, edit -> commit(job.family, edit));
+        } catch (MalformedException e) {
+            throw job.family.damage(e);
         } finally {
             view.release();
         }
@@ -278,7 +281,7 @@ public final class Compactions {
     }
 
     private void rethrow(@Nullable VarveException failure, @Nullable VarveException earlier) {
-        if (failure != null && Health.isNew(failure, earlier)) {
+        if (failure != null && Failures.isNew(failure, earlier)) {
             context.health().checkWritable();
             throw failure instanceof CorruptFileException
                     ? failure

@@ -28,12 +28,7 @@ final class Errand<T> {
     /** Does the work or waits for it, and throws what it threw. */
     synchronized T finish() {
         runOnce();
-        if (failure instanceof RuntimeException e) {
-            throw e;
-        }
-        if (failure instanceof Error e) {
-            throw e;
-        }
+        Failures.rethrow(failure);
         return Objects.requireNonNull(result);
     }
 

@@ -1,6 +1,8 @@
 package io.varve.engine.internal.store;
 
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.engine.internal.manifest.Schema;
+import io.varve.error.CorruptFileException;
 import io.varve.error.SchemaException;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.TableFolder;
@@ -53,6 +55,13 @@ public final class Family {
         if (dropped) {
             throw new SchemaException("the family " + schema.qualifiedName() + " has been dropped");
         }
+    }
+
+    /** Keys that pass their checksums but do not fit the schema. Either the manifest or a table may be the stranger. */
+    public CorruptFileException damage(MalformedException cause) {
+        return new CorruptFileException(
+                context.directory().family(id),
+                "its keys do not fit the schema in the manifest: " + cause.getMessage());
     }
 
     boolean isDropped() {

@@ -1,5 +1,6 @@
 package io.varve.engine.internal.store;
 
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Scheduler;
@@ -82,7 +83,7 @@ public final class Flusher {
     BooleanSupplier attempt() {
         VarveException earlier = failure;
         wake();
-        return () -> !isBusy() || Health.isNew(failure, earlier);
+        return () -> !isBusy() || Failures.isNew(failure, earlier);
     }
 
     /** Flushes, and waits for an outcome or for an attempt to fail. */
@@ -91,11 +92,11 @@ public final class Flusher {
         wake();
         while (!outcome.getAsBoolean()) {
             VarveException latest = failure;
-            if (latest != null && Health.isNew(latest, earlier)) {
+            if (latest != null && Failures.isNew(latest, earlier)) {
                 context.health().checkWritable();
                 throw new StorageException("cannot flush: " + latest.getMessage(), latest);
             }
-            context.health().await("a flush", () -> outcome.getAsBoolean() || Health.isNew(failure, earlier));
+            context.health().await("a flush", () -> outcome.getAsBoolean() || Failures.isNew(failure, earlier));
         }
     }
 
@@ -264,9 +265,15 @@ public final class Flusher {
         // The merge only drops what range deletions cover.
         EntryCursor entries = memtable.tombstoneCount() == 0 ? all : new MergeCursor(List.of(all));
         Family family = frozen.family();
-        return family.folder()
-                .writeAll(
-                        entries, family.schema().isVersioned(), context.sizes().fileBytes());
+        try {
+            return family.folder()
+                    .writeAll(
+                            entries,
+                            family.schema().isVersioned(),
+                            context.sizes().fileBytes());
+        } catch (MalformedException e) {
+            throw family.damage(e);
+        }
     }
 
     private void releaseLog() {

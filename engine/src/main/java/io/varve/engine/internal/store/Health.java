@@ -86,12 +86,6 @@ public final class Health {
         return failure;
     }
 
-    /** Whether a job has failed again since {@code earlier} was its last failure. */
-    @SuppressWarnings("ReferenceEquality")
-    static boolean isNew(@Nullable VarveException failure, @Nullable VarveException earlier) {
-        return failure != null && failure != earlier;
-    }
-
     /** Waits for background work on a user's thread. Closing the store or an interrupt ends the wait. */
     void await(String what, BooleanSupplier done) {
         if (!scheduler.await(() -> done.getAsBoolean() || closed.get())) {

@@ -162,13 +162,14 @@ public final class Store implements AutoCloseable {
     private void tick() {
         ticks++;
         try {
-            if (leases.count() > 0) {
-                leakCollector.wake();
-            }
+
             if (!context.health().isReadOnly()) {
                 syncer.tick(ticks);
                 compactions.tick(ticks);
                 flusher.tick(ticks);
+            }
+            if (leases.count() > 0) {
+                leakCollector.wake();
             }
         } catch (RuntimeException e) { // The user's clock may throw, and that must not end the ticks.
             LoggerFactory.getLogger(Store.class)
