@@ -11,10 +11,7 @@ module io.varve.core {
     exports io.varve.error;
     exports io.varve.core.internal.batch to
             io.varve,
-            io.varve.commitlog,
-            io.varve.memtable,
-            io.varve.sstable,
-            io.varve.compaction;
+            io.varve.memtable;
     exports io.varve.core.internal.bytes to
             io.varve,
             io.varve.commitlog,

@@ -227,8 +227,7 @@ public final class Batch {
     private <R> void deleteNames(Rows<R, ?, ?> family, R row, KeyRange names, Scratch work) {
         KeyRange keys = family.layout.row(row, work);
         if (!names.isEmpty()) {
-            work.batch.deleteRange(
-                    family.family().id(), Selection.inRow(keys.from(), keys.rowLength(), names), timestamp);
+            work.batch.deleteRange(family.family().id(), names.namesIn(keys.from(), keys.rowLength()), timestamp);
         }
     }
 

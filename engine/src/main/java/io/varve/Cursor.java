@@ -93,7 +93,7 @@ public final class Cursor<R, N, V> implements AutoCloseable {
 
     /** Empty if the column has no TTL. */
     public Optional<Instant> expiresAt() {
-        return Results.expiry(current().expiryMillis());
+        return Entry.toInstant(current().expiryMillis());
     }
 
     /** A copy of the current column, to keep. */

@@ -3,7 +3,6 @@ package io.varve;
 import io.varve.core.internal.batch.Target;
 import io.varve.core.internal.bytes.ByteReader;
 import io.varve.core.internal.bytes.ByteWriter;
-import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
@@ -128,7 +127,7 @@ final class Layout<R, N> {
         }
         byte[] from =
                 new ByteWriter().putLongBigEndian((token + 1) ^ Long.MIN_VALUE).toArray();
-        return token == Long.MAX_VALUE ? KeyRange.of(Bytes.EMPTY, Bytes.EMPTY) : KeyRange.of(from, null);
+        return token == Long.MAX_VALUE ? KeyRange.NONE : KeyRange.of(from, null);
     }
 
     long token(R row, Scratch scratch) {
@@ -140,7 +139,7 @@ final class Layout<R, N> {
     KeyRange allNames() {
         return namePrefix.length == 1
                 ? Selection.ALL_NAMES.get(0)
-                : Selection.namesUnder(namePrefix, 0, namePrefix.length);
+                : KeyRange.namesStartingWith(namePrefix, 0, namePrefix.length);
     }
 
     KeyRange names(Slice<N> slice, Scratch scratch) {
@@ -149,7 +148,7 @@ final class Layout<R, N> {
 
     KeyRange onlyName(N name, Scratch scratch) {
         byte[] key = name(name, false, scratch);
-        return Selection.namesUnder(key, 0, key.length);
+        return KeyRange.namesStartingWith(key, 0, key.length);
     }
 
     /** The serialized row key of an entry, in {@code out}. */

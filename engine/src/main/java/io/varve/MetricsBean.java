@@ -1,6 +1,6 @@
 package io.varve;
 
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.error.VarveException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
@@ -31,7 +31,7 @@ final class MetricsBean implements DynamicMBean {
         }
     }
 
-    static Disk.Handle register(Path directory, Supplier<Metrics> metrics) {
+    static Handle register(Path directory, Supplier<Metrics> metrics) {
         try {
             var name = new ObjectName("io.varve:type=Store,path="
                     + ObjectName.quote(directory.toAbsolutePath().toString()));

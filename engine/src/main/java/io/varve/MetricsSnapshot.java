@@ -6,7 +6,6 @@ import io.varve.engine.internal.store.Counters;
 import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Store;
 import io.varve.engine.internal.store.View;
-import io.varve.engine.internal.store.WriteBuffer;
 import io.varve.sstable.internal.Run;
 import java.util.LongSummaryStatistics;
 
@@ -56,8 +55,7 @@ record MetricsSnapshot(
         for (Family family : store.catalog().families()) {
             View view = family.unpinnedView();
             view.runs().forEach(run -> allRuns.accept(run.sizeBytes()));
-            memtableBytes +=
-                    view.buffers().stream().mapToLong(WriteBuffer::bytes).sum();
+            memtableBytes += view.memtableBytes();
             largestRunsBytes +=
                     view.runs().stream().mapToLong(Run::sizeBytes).max().orElse(0);
             pendingBytes += Compactor.pendingBytes(

@@ -3,6 +3,7 @@ package io.varve;
 import io.varve.core.internal.entry.Entry;
 import io.varve.engine.internal.store.View;
 import io.varve.engine.internal.store.WriteBuffer;
+import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.TableStats;
 import java.time.Instant;
@@ -20,7 +21,7 @@ final class Results {
     record OneColumn<N, V>(N name, V value, long timestampMicros, long expiryMillis) implements Column<N, V> {
         @Override
         public Optional<Instant> expiresAt() {
-            return expiry(expiryMillis);
+            return Entry.toInstant(expiryMillis);
         }
 
         @Override
@@ -67,36 +68,25 @@ final class Results {
 
     record OfRun(int files, long sizeBytes, long cells, long tombstones) implements FamilyStats.Run {}
 
-    static Optional<Instant> expiry(long millis) {
-        return millis == Entry.NEVER ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
-    }
-
     static FamilyStats stats(View view) {
-        List<WriteBuffer> buffers = view.buffers();
+        List<Memtable> memtables =
+                view.buffers().stream().map(WriteBuffer::memtable).toList();
+        Comparator<FamilyStats.Run> bySize = Comparator.comparingLong(FamilyStats.Run::sizeBytes);
         return new OfFamily(
-                buffers.stream().mapToLong(WriteBuffer::bytes).sum(),
-                buffers.stream()
-                        .mapToLong(buffer -> buffer.memtable().cellCount())
-                        .sum(),
-                buffers.stream()
-                        .mapToLong(buffer -> buffer.memtable().tombstoneCount())
-                        .sum(),
+                view.memtableBytes(),
+                memtables.stream().mapToLong(Memtable::cellCount).sum(),
+                memtables.stream().mapToLong(Memtable::tombstoneCount).sum(),
                 view.runs().stream()
                         .map(Results::stats)
-                        .sorted(Comparator.comparingLong(FamilyStats.Run::sizeBytes)
-                                .reversed())
+                        .sorted(bySize.reversed())
                         .toList());
     }
 
     private static FamilyStats.Run stats(Run run) {
-        List<TableStats> files =
-                run.pieces().stream().map(piece -> piece.table().stats()).toList();
-        return new OfRun(
-                files.size(),
-                run.sizeBytes(),
-                files.stream().mapToLong(TableStats::cells).sum(),
-                files.stream()
-                        .mapToLong(file -> file.tombstones() + file.rangeDeletions())
-                        .sum());
+        long cells = run.stats().mapToLong(TableStats::cells).sum();
+        long tombstones = run.stats()
+                .mapToLong(file -> file.tombstones() + file.rangeDeletions())
+                .sum();
+        return new OfRun(run.pieces().size(), run.sizeBytes(), cells, tombstones);
     }
 }

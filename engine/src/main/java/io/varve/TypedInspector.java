@@ -7,7 +7,6 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.inspect.Inspector;
 import io.varve.engine.internal.inspect.Write.Bound;
 import io.varve.engine.internal.read.Scratch;
-import io.varve.engine.internal.read.Selection;
 import io.varve.engine.internal.type.Composite;
 import java.util.Arrays;
 import java.util.Optional;
@@ -33,7 +32,7 @@ final class TypedInspector extends Inspector {
     @Override
     protected KeyRange keys(Object row, Slice<Object> names) {
         KeyRange whole = layout.row(row, scratch);
-        return Selection.inRow(whole.from(), whole.rowLength(), layout.names(names, scratch));
+        return layout.names(names, scratch).namesIn(whole.from(), whole.rowLength());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.varve;
 
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.engine.internal.backup.Checkpoint;
 import io.varve.engine.internal.backup.Salvage;
 import io.varve.engine.internal.backup.Survey;
@@ -35,7 +35,7 @@ public final class Varve implements AutoCloseable {
     private final Store store;
     private final Durability durability;
     private final Scratch.Shelf scratches = new Scratch.Shelf();
-    private final AtomicReference<Disk.Handle> jmx = new AtomicReference<>(() -> {});
+    private final AtomicReference<Handle> jmx = new AtomicReference<>(() -> {});
 
     private Varve(Store store, Durability durability) {
         this.store = store;

@@ -4,6 +4,7 @@ import static io.varve.testkit.SimulatedTree.failure;
 import static io.varve.testkit.SimulatedTree.name;
 
 import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.error.StorageException;
 import io.varve.error.StoreInUseException;
 import io.varve.testkit.DiskOperation.Verb;

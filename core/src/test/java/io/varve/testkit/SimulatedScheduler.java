@@ -1,6 +1,6 @@
 package io.varve.testkit;
 
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.core.internal.system.Scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class SimulatedScheduler implements Scheduler {
     }
 
     @Override
-    public Disk.Handle onTick(Runnable tick) {
+    public Handle onTick(Runnable tick) {
         tickers.add(tick);
         return () -> tickers.remove(tick);
     }

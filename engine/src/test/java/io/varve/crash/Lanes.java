@@ -1,6 +1,6 @@
 package io.varve.crash;
 
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.testkit.SimulatedScheduler;
 import java.util.function.BooleanSupplier;
@@ -39,7 +39,7 @@ final class Lanes implements Scheduler {
     }
 
     @Override
-    public Disk.Handle onTick(Runnable tick) {
+    public Handle onTick(Runnable tick) {
         return simulated.onTick(tick);
     }
 

@@ -2,6 +2,7 @@ package io.varve.commitlog.internal;
 
 import io.varve.core.internal.entry.Limits;
 import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.error.ReadOnlyException;
 import io.varve.error.StorageException;
@@ -28,7 +29,7 @@ public final class CommitLog implements AutoCloseable {
     private final SegmentChain chain;
     private final LogTail tail;
     private final GroupCommit commit;
-    private final Disk.Handle ticking;
+    private final Handle ticking;
     private final AtomicLong endedBytes = new AtomicLong();
     private final AtomicLong released;
     private volatile boolean mayHaveSpares;

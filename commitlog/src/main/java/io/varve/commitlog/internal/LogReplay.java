@@ -25,11 +25,17 @@ public final class LogReplay {
     private final Disk disk;
     private final Path directory;
     private final LogExtent extent;
+    private final NavigableSet<Long> segmentIds;
 
     public LogReplay(Disk disk, Path directory, LogExtent extent) {
+        this(disk, directory, extent, SegmentFiles.ids(disk, directory));
+    }
+
+    private LogReplay(Disk disk, Path directory, LogExtent extent, List<Long> present) {
         this.disk = disk;
         this.directory = directory;
         this.extent = extent;
+        segmentIds = segmentIds(present, extent);
     }
 
     /** For salvage without a manifest: each segment file that is there, spares too, as a log of its own. */
@@ -43,7 +49,7 @@ public final class LogReplay {
                 }
             }
             if (firstSequence > 0) {
-                logs.add(new LogReplay(disk, directory, new LogExtent(id, id + 1, firstSequence)));
+                logs.add(new LogReplay(disk, directory, new LogExtent(id, id + 1, firstSequence), List.of()));
             }
         }
         return logs;
@@ -57,14 +63,20 @@ public final class LogReplay {
      * @throws UnsupportedFormatException if a segment is intact, but of a newer format
      */
     public long replay(Handler handler) {
-        return walk(handler, damage -> {
+        return salvage(handler, damage -> {
             throw damage;
         });
     }
 
     /** Like {@link #replay}, but it reports each damaged stretch and goes on. A torn tail is not damage. */
     public long salvage(Handler handler, Consumer<CorruptFileException> damage) {
-        return walk(handler, damage);
+        var walk = new LogWalk(extent.firstSequence(), this::lastMark, handler, damage);
+        for (long id : segmentIds) {
+            try (SegmentReader segment = open(id)) {
+                walk.read(segment);
+            }
+        }
+        return walk.finish(directory);
     }
 
     /**
@@ -74,7 +86,7 @@ public final class LogReplay {
     public void sync() {
         long marked = lastMark();
         boolean reachedMarked = false;
-        for (long id : segmentIds().descendingSet()) {
+        for (long id : segmentIds.descendingSet()) {
             try (SegmentReader segment = open(id)) {
                 String flaw = segment.flaw();
                 if (flaw != null) {
@@ -101,19 +113,9 @@ public final class LogReplay {
         return reached;
     }
 
-    private long walk(Handler handler, Consumer<CorruptFileException> damage) {
-        var walk = new LogWalk(extent.firstSequence(), this::lastMark, handler, damage);
-        for (long id : segmentIds()) {
-            try (SegmentReader segment = open(id)) {
-                walk.read(segment);
-            }
-        }
-        return walk.finish(directory);
-    }
-
     /** The highest sequence that a mark says was synced, or 0. Marks rise, so the newest segment with one has it. */
     private long lastMark() {
-        for (long id : segmentIds().descendingSet()) {
+        for (long id : segmentIds.descendingSet()) {
             long marked = 0;
             try (SegmentReader segment = open(id)) {
                 while (segment.next()) {
@@ -130,8 +132,8 @@ public final class LogReplay {
     }
 
     /** The extent's ids, but of a long stretch of missing files only the first few: a wild extent must not cost more. */
-    private NavigableSet<Long> segmentIds() {
-        List<Long> starts = new ArrayList<>(SegmentFiles.ids(disk, directory));
+    private static NavigableSet<Long> segmentIds(List<Long> present, LogExtent extent) {
+        List<Long> starts = new ArrayList<>(present);
         starts.add(extent.firstSegment());
         return starts.stream()
                 .flatMapToLong(id -> LongStream.rangeClosed(0, MISSING_REPORTED).map(after -> id + after))

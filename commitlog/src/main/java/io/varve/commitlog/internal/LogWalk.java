@@ -1,6 +1,5 @@
 package io.varve.commitlog.internal;
 
-import io.varve.core.internal.bytes.MalformedException;
 import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -80,12 +79,7 @@ final class LogWalk {
         reportFlaw();
         suspect = null;
         lastSequence = record.sequence();
-        try {
-            record.handTo(handler);
-        } catch (MalformedException e) {
-            String cause = "batch " + lastSequence + " is malformed: " + e.getMessage();
-            damage.accept(new CorruptFileException(record.file(), record.offset(), cause));
-        }
+        record.handTo(handler, damage);
     }
 
     private boolean wasSynced(long sequence) {

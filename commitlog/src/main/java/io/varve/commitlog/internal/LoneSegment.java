@@ -1,6 +1,5 @@
 package io.varve.commitlog.internal;
 
-import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.system.Disk;
 import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
@@ -22,13 +21,8 @@ public final class LoneSegment {
                     String gap = (segment.offset() - expected) + " bytes hold no intact record";
                     damage.accept(new CorruptFileException(segment.file(), expected, gap));
                 }
-                try {
-                    if (segment.isRecord()) {
-                        segment.handTo(handler);
-                    }
-                } catch (MalformedException e) {
-                    damage.accept(new CorruptFileException(
-                            segment.file(), segment.offset(), "the batch is malformed: " + e.getMessage()));
+                if (segment.isRecord()) {
+                    segment.handTo(handler, damage);
                 }
             }
         }

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names, creates, recycles and deletes the files of segments. One thread at a time. */
@@ -50,15 +49,7 @@ final class SegmentFiles {
 
     /** The ids of the segment files that are there, ascending. The directory may be absent. */
     static List<Long> ids(Disk disk, Path directory) {
-        if (!disk.isDirectory(directory)) {
-            return List.of();
-        }
-        return disk.list(directory).stream()
-                .map(NAME::matcher)
-                .filter(Matcher::matches)
-                .map(name -> Long.valueOf(name.group(1)))
-                .sorted()
-                .toList();
+        return disk.isDirectory(directory) ? disk.listNumbers(directory, NAME) : List.of();
     }
 
     static void deleteOutside(Disk disk, Path directory, LogExtent extent) {

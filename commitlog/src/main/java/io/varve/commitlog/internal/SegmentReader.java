@@ -1,9 +1,12 @@
 package io.varve.commitlog.internal;
 
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.system.Disk;
+import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The intact frames of one segment, in order. It passes over all else, in time linear in the size of the file. */
@@ -101,10 +104,15 @@ final class SegmentReader implements AutoCloseable {
         return end;
     }
 
-    /** Lends the record's payload to a handler. */
-    void handTo(LogReplay.Handler handler) {
+    /** Lends the record's payload to a handler, and reports it as damage if that finds it malformed. */
+    void handTo(LogReplay.Handler handler, Consumer<CorruptFileException> damage) {
         int start = offset - windowStart + FrameFormat.HEADER_BYTES;
-        handler.record(sequence, window, start, FrameFormat.payloadBytes(tag));
+        try {
+            handler.record(sequence, window, start, FrameFormat.payloadBytes(tag));
+        } catch (MalformedException e) {
+            damage.accept(
+                    new CorruptFileException(file, offset, "batch " + sequence + " is malformed: " + e.getMessage()));
+        }
     }
 
     /** Writes the frame, as it was verified, to its own place in a mapping. */

@@ -14,6 +14,7 @@ import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.system.Scheduler.Lane;
 import io.varve.error.CorruptFileException;
 import io.varve.error.UnsupportedFormatException;
+import io.varve.testkit.DiskOperation;
 import io.varve.testkit.DiskOperation.Verb;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +42,19 @@ class LogReplayTest {
                     .isEqualTo(new Salvaged(List.of(survivors.size() + 1L), List.of()));
         }
         assertThat(tears).isPositive();
+    }
+
+    @Test
+    void theFolderIsListedOnce() {
+        Image image = rig.commitHalves(5).kill();
+        List<DiskOperation.Verb> verbs = new ArrayList<>();
+        image.disk().setListener(operation -> verbs.add(operation.verb()));
+
+        LogReplay replay = image.reader();
+        replay.sync();
+
+        assertThat(replay.replay((sequence, bytes, offset, length) -> {})).isEqualTo(5);
+        assertThat(verbs).containsOnlyOnce(DiskOperation.Verb.LIST);
     }
 
     @Test

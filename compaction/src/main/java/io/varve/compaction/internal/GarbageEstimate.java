@@ -9,9 +9,7 @@ import io.varve.core.internal.entry.Kind;
 import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -85,15 +83,13 @@ final class GarbageEstimate {
     }
 
     private double freedOfDeletion(Entry opening) {
-        byte[] key = keyOf(opening);
-        retained.seek(KeyRange.inRow(key, justAbove(key), opening.rowLength()), false);
+        byte[] key = opening.copyOfKey();
+        retained.seek(KeyRange.inRow(key, Bytes.justAbove(key), opening.rowLength()), false);
         return retained.next() && retained.entry().isBoundary() ? 0 : 1;
     }
 
     private double freedOfCell(Entry cell) {
-        byte[] column = rules.columnOf(cell);
-        byte[] end = Objects.requireNonNull(Bytes.successor(column, column.length));
-        retained.seek(KeyRange.inRow(column, end, cell.rowLength()), false);
+        retained.seek(KeyRange.startingWith(rules.columnOf(cell), cell.rowLength()), false);
         int versions = 0;
         while (retained.next()) {
             Entry kept = retained.entry();
@@ -110,16 +106,10 @@ final class GarbageEstimate {
 
     private static KeyRange keysOf(Table table, int block) {
         boolean last = block + 1 == table.blockCount();
-        byte[] to = last ? justAbove(table.stats().lastKey()) : keyOf(table.firstEntryOf(block + 1));
-        return KeyRange.of(keyOf(table.firstEntryOf(block)), to);
-    }
-
-    private static byte[] keyOf(Entry entry) {
-        return Arrays.copyOf(entry.key(), entry.keyLength());
-    }
-
-    private static byte[] justAbove(byte[] key) {
-        return Arrays.copyOf(key, key.length + 1);
+        byte[] to = last
+                ? Bytes.justAbove(table.stats().lastKey())
+                : table.firstEntryOf(block + 1).copyOfKey();
+        return KeyRange.of(table.firstEntryOf(block).copyOfKey(), to);
     }
 
     /** Rows are left out, since neighbours share them. */

@@ -1,5 +1,7 @@
 package io.varve.memtable.internal;
 
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.Kind;
@@ -32,6 +34,16 @@ public final class Memtable extends RefCounted {
         arena = new Arena(allocated);
         cells = new Cells(arena);
         deletions = new RangeDeletions(arena);
+    }
+
+    /** Adds a batch's current operation. */
+    public void apply(BatchReader operation, long sequence) {
+        if (operation.isRangeDeletion()) {
+            ByteWriter end = operation.rangeEnd();
+            deleteRange(operation.entry(), end.array(), end.length(), sequence);
+        } else {
+            put(operation.entry(), sequence);
+        }
     }
 
     /** Adds a copy of a cell or tombstone. */

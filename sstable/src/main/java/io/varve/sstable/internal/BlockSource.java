@@ -1,5 +1,7 @@
 package io.varve.sstable.internal;
 
+import java.util.function.IntPredicate;
+
 /**
  * Consecutive blocks, at least one. Each has a separator: a key above every key of the block before, and at or below
  * its own first.
@@ -15,6 +17,20 @@ interface BlockSource {
 
     /** Leaves a block in {@link ReadScratch#block}, before its first entry. */
     void load(int block, boolean useCache, ReadScratch scratch);
+
+    /** The last block that passes a test, or the first block. No block may pass it after one that fails it. */
+    default int lastBlockWhere(IntPredicate test) {
+        int low = 0;
+        for (int high = blockCount() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (test.test(middle)) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
 
     /** A block on its first entry, in buffers of its own. */
     default Block peek(int block) {

@@ -47,16 +47,7 @@ public final class Piece {
     public int blockAt(long bytes) {
         double share = 1 - (double) (liveBytes() - bytes) / table.sizeBytes();
         var buffers = new BlockIndex.Buffers();
-        int low = 0;
-        for (int high = table.blockCount() - 1; low < high; ) {
-            int middle = (low + high + 1) >>> 1;
-            if (table.index.start(middle, buffers) <= share * table.layout.blocksEnd()) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return low;
+        return table.lastBlockWhere(block -> table.index.start(block, buffers) <= share * table.layout.blocksEnd());
     }
 
     private long estimateLiveBytes() {

@@ -59,13 +59,17 @@ public final class Run {
         return pieces;
     }
 
+    public Stream<Table> tables() {
+        return Arrays.stream(tables);
+    }
+
     public Stream<TableStats> stats() {
-        return Arrays.stream(tables).map(Table::stats);
+        return tables().map(Table::stats);
     }
 
     /** The size of its files on disk. */
     public long sizeBytes() {
-        return Arrays.stream(tables).mapToLong(Table::sizeBytes).sum();
+        return tables().mapToLong(Table::sizeBytes).sum();
     }
 
     /** An estimate of the bytes that restrictions have left. */
@@ -123,7 +127,7 @@ public final class Run {
     }
 
     /** The last piece that starts at or below a key, or -1. Where two files meet at a key, it is the later one's. */
-    int floor(byte[] key, int length) {
+    public int floor(byte[] key, int length) {
         int outside = Bytes.compare(key, Math.min(length, commonLength), firstKeys[0], commonLength);
         if (outside != 0) {
             return outside < 0 ? -1 : firstKeys.length - 1;

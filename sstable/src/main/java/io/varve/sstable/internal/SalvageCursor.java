@@ -12,6 +12,7 @@ public final class SalvageCursor implements EntryCursor, AutoCloseable {
     private final @Nullable MappedFile file;
     private final List<Stretch> stretches;
     private @Nullable BlockCursor blocks;
+    private KeyRange counted = KeyRange.ALL;
     private KeyRange range = KeyRange.ALL;
     private int nextStretch;
     private boolean closed;
@@ -21,12 +22,18 @@ public final class SalvageCursor implements EntryCursor, AutoCloseable {
         this.stretches = stretches;
     }
 
+    /** Leaves all other keys out of every later stream. */
+    public SalvageCursor restrictTo(KeyRange keys) {
+        counted = keys;
+        return this;
+    }
+
     @Override
     public void seek(KeyRange newRange, boolean reversed) {
         if (reversed) {
             throw new IllegalArgumentException("salvage reads forward only");
         }
-        range = newRange;
+        range = newRange.intersect(counted);
         nextStretch = 0;
         blocks = null;
     }

@@ -89,7 +89,7 @@ final class StatsCollector {
     /** Only a row's first name can be the least, and only its last the greatest. */
     private void startRow(Entry first) {
         if (isEmpty()) {
-            firstKey = Arrays.copyOf(first.key(), first.keyLength());
+            firstKey = first.copyOfKey();
         }
         if (isEmpty() || compareName(first.key(), first.keyLength(), first.rowLength(), minName) < 0) {
             minName.clear().put(first.key(), first.rowLength(), first.keyLength() - first.rowLength());

@@ -33,16 +33,7 @@ final class Stretch implements BlockSource {
 
     @Override
     public int find(byte[] key, int length, ReadScratch scratch) {
-        int low = 0;
-        for (int high = blockCount() - 1; low < high; ) {
-            int middle = (low + high + 1) >>> 1;
-            if (peek(middle).compareTo(key, length) <= 0) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return low;
+        return lastBlockWhere(block -> peek(block).compareTo(key, length) <= 0);
     }
 
     @Override

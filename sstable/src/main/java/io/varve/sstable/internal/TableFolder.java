@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
@@ -106,11 +105,7 @@ public final class TableFolder {
 
     /** The ids of the table files that are there. */
     public List<Long> ids() {
-        return disk.list(directory).stream()
-                .map(FILE_NAME::matcher)
-                .filter(Matcher::matches)
-                .map(name -> Long.valueOf(name.group(1)))
-                .toList();
+        return disk.listNumbers(directory, FILE_NAME);
     }
 
     /** Deletes every other table file, and nothing else. */

@@ -7,7 +7,6 @@ import io.varve.core.internal.system.Disk;
 import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +71,7 @@ public final class TableSalvage {
         try {
             Metadata metadata = Metadata.read(file);
             TableStats stats = metadata.stats();
-            rest = KeyRange.of(stats.firstKey(), justAbove(stats.lastKey(), stats.lastKey().length));
+            rest = KeyRange.of(stats.firstKey(), Bytes.justAbove(stats.lastKey()));
             blocksEnd = metadata.layout().blocksEnd();
             endIsKnown = true;
             TableVerifier.verifyEndAndPages(file, metadata.layout(), new Pages(file, metadata.layout()));
@@ -84,7 +83,7 @@ public final class TableSalvage {
         }
         endGap(rest.to());
         if (elsewhere != null && !lostBlocks) {
-            losses.lost(KeyRange.of(Bytes.EMPTY, Bytes.EMPTY), elsewhere);
+            losses.lost(KeyRange.NONE, elsewhere);
         }
         return stretches;
     }
@@ -124,14 +123,14 @@ public final class TableSalvage {
         }
         block.next();
         Entry entry = block.entry();
-        byte[] firstKey = Arrays.copyOf(entry.key(), entry.keyLength());
+        byte[] firstKey = entry.copyOfKey();
         if (rest.startsAfter(firstKey, firstKey.length)) {
             throw block.damage("keys are out of order");
         }
         while (block.next()) {
             // Decoding is the check.
         }
-        return KeyRange.of(firstKey, justAbove(entry.key(), entry.keyLength()));
+        return KeyRange.of(firstKey, Bytes.justAbove(entry.copyOfKey()));
     }
 
     private void keep(long position, int length, KeyRange keys) {
@@ -178,11 +177,5 @@ public final class TableSalvage {
             lostBlocks = true;
             gap = null;
         }
-    }
-
-    private static byte[] justAbove(byte[] key, int length) {
-        byte[] above = new byte[length + 1];
-        System.arraycopy(key, 0, above, 0, length);
-        return above;
     }
 }

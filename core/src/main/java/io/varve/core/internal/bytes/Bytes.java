@@ -72,6 +72,11 @@ public final class Bytes {
         }
     }
 
+    /** The least key above this one. */
+    public static byte[] justAbove(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
+
     /** The least key above all that start with the prefix, or null if there is none. */
     public static byte @Nullable [] successor(byte[] prefix, int length) {
         for (int last = length - 1; last >= 0; last--) {

@@ -1,7 +1,10 @@
 package io.varve.core.internal.entry;
 
 import io.varve.core.internal.bytes.Bytes;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /**
  * A flyweight over one cell, tombstone or boundary. Its owner points it at bytes that the owner keeps; everyone else
@@ -30,6 +33,10 @@ public final class Entry {
     /** The key is the first {@link #keyLength} bytes of this array, and the row its first {@link #rowLength}. */
     public byte[] key() {
         return key;
+    }
+
+    public byte[] copyOfKey() {
+        return Arrays.copyOf(key, keyLength);
     }
 
     public int keyLength() {
@@ -126,6 +133,11 @@ public final class Entry {
         below.set(newBelow);
         above.set(newAbove);
         return set(Kind.BOUNDARY, Deletion.NO_TIMESTAMP, 0, NEVER);
+    }
+
+    /** A deletion time as users get it: empty for {@link #NEVER}. */
+    public static Optional<Instant> toInstant(long millis) {
+        return millis == NEVER ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
     }
 
     /** The order of entries: by key, and at one key a boundary first. */

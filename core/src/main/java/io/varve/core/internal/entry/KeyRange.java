@@ -1,12 +1,16 @@
 package io.varve.core.internal.entry;
 
+import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The keys from {@link #from}, included, up to {@link #to}, excluded. Nobody changes the arrays. */
 public final class KeyRange {
     public static final KeyRange ALL = new KeyRange(Bytes.EMPTY, null, 0);
+    public static final KeyRange NONE = new KeyRange(Bytes.EMPTY, Bytes.EMPTY, 0);
 
     private final byte[] from;
     private final byte @Nullable [] to;
@@ -31,6 +35,22 @@ public final class KeyRange {
     /** All of the row that {@code key} starts with. */
     public static KeyRange row(byte[] key, int rowLength) {
         return inRow(Keys.rowStart(key, rowLength), Keys.rowEnd(key, rowLength), rowLength);
+    }
+
+    /** The keys that start with a row and some of a name: a column's versions, or a super column's subcolumns. */
+    public static KeyRange startingWith(byte[] prefix, int rowLength) {
+        return namesStartingWith(prefix, rowLength, prefix.length).namesIn(prefix, rowLength);
+    }
+
+    /** The names that start with {@code key[rowLength, length)}. A range of names bounds what follows a row. */
+    public static KeyRange namesStartingWith(byte[] key, int rowLength, int length) {
+        byte[] prefix = Arrays.copyOfRange(key, rowLength, length);
+        return of(prefix, Bytes.successor(prefix, prefix.length));
+    }
+
+    /** The keys of this range of names in the row that {@code key} starts with. */
+    public KeyRange namesIn(byte[] key, int length) {
+        return inRow(join(key, length, from), join(key, length, Objects.requireNonNull(to)), length);
     }
 
     public byte[] from() {
@@ -59,6 +79,15 @@ public final class KeyRange {
         return to != null && Bytes.compare(to, to.length, key, length) <= 0;
     }
 
+    public boolean contains(byte[] key, int length) {
+        return !startsAfter(key, length) && !endsAtOrBefore(key, length);
+    }
+
+    /** What is left of this range for a stream in one direction that has come to a bound. */
+    public KeyRange beyond(byte[] bound, boolean reversed) {
+        return intersect(reversed ? of(Bytes.EMPTY, bound) : of(bound, null));
+    }
+
     /** The keys in both ranges. The result may be empty. */
     public KeyRange intersect(KeyRange other) {
         byte[] low = other.startsAfter(from, from.length) ? other.from : from;
@@ -71,5 +100,12 @@ public final class KeyRange {
     public String toString() {
         HexFormat hex = HexFormat.of();
         return "[" + hex.formatHex(from) + ", " + (to == null ? "end" : hex.formatHex(to)) + ")";
+    }
+
+    private static byte[] join(byte[] key, int rowLength, byte[] name) {
+        return new ByteWriter(rowLength + name.length)
+                .put(key, 0, rowLength)
+                .put(name)
+                .array();
     }
 }

@@ -2,7 +2,6 @@ package io.varve.core.internal.entry;
 
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -173,8 +172,7 @@ public final class MergeCursor implements EntryCursor {
     private @Nullable KeyRange beyondDeletion() {
         for (int i = queued - 1; i >= used; i--) {
             if (queue[i].inForce.sameAs(inForce)) {
-                byte[] key = Arrays.copyOf(queue[i].entry.key(), queue[i].entry.keyLength());
-                return range.intersect(reversed ? KeyRange.of(Bytes.EMPTY, key) : KeyRange.of(key, null));
+                return range.beyond(queue[i].entry.copyOfKey(), reversed);
             }
         }
         return null;

@@ -21,7 +21,7 @@ import org.agrona.CloseHelper;
  * <p>POSIX drops a process's lock when the process closes any descriptor of the file, so a refused second opener must
  * never have opened {@code LOCK}. It is stopped first at {@code LOCK.jvm}, by the JVM's own table of locks.
  */
-final class DirectoryLock implements Disk.Handle {
+final class DirectoryLock implements Handle {
     private final Deque<FileChannel> held = new ArrayDeque<>();
 
     private DirectoryLock() {}
@@ -50,9 +50,7 @@ final class DirectoryLock implements Disk.Handle {
         }
     }
 
-    /**
-     * The JVM refuses even shared locks that overlap. So readers take turns at byte 0, and a writer takes all bytes.
-     */
+    /** The JVM refuses even shared locks that overlap, so readers take turns at byte 0. A writer takes all bytes. */
     private void keepOutThisProcess(Path directory, boolean shared) throws IOException {
         FileChannel guard = open(directory.resolve("LOCK.jvm"), shared);
         long ownByte = Thread.currentThread().getId();

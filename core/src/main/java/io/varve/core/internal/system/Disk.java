@@ -4,6 +4,8 @@ import io.varve.error.StorageException;
 import io.varve.error.StoreInUseException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The seam for files. Every call may come from any thread, ignores interrupts, and fails with a
@@ -43,6 +45,16 @@ public interface Disk {
     /** The names in a directory, sorted. */
     List<String> list(Path directory);
 
+    /** The numbers in the names that match a pattern with one group, ascending. */
+    default List<Long> listNumbers(Path directory, Pattern name) {
+        return list(directory).stream()
+                .map(name::matcher)
+                .filter(Matcher::matches)
+                .map(match -> Long.valueOf(match.group(1)))
+                .sorted()
+                .toList();
+    }
+
     /** The space left on the device that holds a directory. */
     long freeBytes(Path directory);
 
@@ -53,12 +65,6 @@ public interface Disk {
      * @throws StoreInUseException if it is held
      */
     Handle lock(Path directory, boolean shared);
-
-    /** Something to give back. Closing it never throws, and a second close does nothing. */
-    interface Handle extends AutoCloseable {
-        @Override
-        void close();
-    }
 
     /** A file written from start to end, without buffering. */
     interface Output extends Handle {

@@ -1,21 +1,24 @@
 package io.varve.core.internal.system;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.varve.error.StorageException;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /**
@@ -31,10 +34,6 @@ public final class LocalDisk implements Disk {
 
     private interface Action {
         void run() throws IOException;
-    }
-
-    private interface ChannelCall<T> {
-        T run(FileChannel channel) throws IOException;
     }
 
     @Override
@@ -64,20 +63,23 @@ public final class LocalDisk implements Disk {
 
     @Override
     public Mapping map(Path file) {
-        ChannelCall<Mapping> map = channel -> new LocalMapping(file, channel, FileChannel.MapMode.READ_ONLY);
-        return withChannel("map", file, map, StandardOpenOption.READ);
+        return map(file, MapMode.READ_ONLY, READ);
     }
 
     @Override
     public WritableMapping mapWritable(Path file) {
-        ChannelCall<WritableMapping> map = channel -> new LocalMapping(file, channel, FileChannel.MapMode.READ_WRITE);
-        return withChannel("map", file, map, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        return map(file, MapMode.READ_WRITE, READ, WRITE);
     }
 
     @Override
     public void syncDirectory(Path directory) {
         if (!WINDOWS) { // It cannot open a directory.
-            force(directory);
+            run("sync", directory, () -> {
+                // This kind of channel ignores interrupts. A retry would not do: a failed sync is reported only once.
+                try (var channel = AsynchronousFileChannel.open(directory, READ)) {
+                    channel.force(true);
+                }
+            });
         }
     }
 
@@ -139,41 +141,22 @@ public final class LocalDisk implements Disk {
         return call("lock", directory, () -> DirectoryLock.acquire(directory, shared));
     }
 
-    /**
-     * This kind of channel ignores interrupts. Trying again would not do: the kernel reports a failed sync only once.
-     */
-    private static void force(Path path) {
-        run("sync", path, () -> {
-            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, StandardOpenOption.READ)) {
-                channel.force(true);
+    private static LocalMapping map(Path file, MapMode mode, OpenOption... options) {
+        var mapped = new CompletableFuture<LocalMapping>();
+        Runnable task = () -> {
+            try (FileChannel channel = FileChannel.open(file, options)) {
+                mapped.complete(new LocalMapping(file, channel, mode));
+            } catch (IOException | RuntimeException | Error e) {
+                mapped.completeExceptionally(e);
             }
-        });
-    }
-
-    private static <T> T withChannel(String verb, Path path, ChannelCall<T> call, OpenOption... options) {
-        var task = new FutureTask<T>(() -> {
-            try (FileChannel channel = FileChannel.open(path, options)) {
-                return call.run(channel);
-            }
-        });
+        };
         var thread = new Thread(task, "varve-map");
         thread.start();
-        boolean interrupted = false;
+        ThreadScheduler.join(thread);
         try {
-            while (true) {
-                try {
-                    thread.join();
-                    return task.get();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                } catch (ExecutionException e) {
-                    throw failure(verb, path, Objects.requireNonNull(e.getCause()));
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            return mapped.join();
+        } catch (CompletionException e) {
+            throw failure("map", file, Objects.requireNonNull(e.getCause()));
         }
     }
 

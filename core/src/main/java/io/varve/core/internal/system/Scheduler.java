@@ -21,7 +21,7 @@ public interface Scheduler extends AutoCloseable {
     void execute(Lane lane, Runnable task);
 
     /** Calls {@code tick}, which must not block, every {@link #TICK_MILLIS} until the handle is closed. */
-    Disk.Handle onTick(Runnable tick);
+    Handle onTick(Runnable tick);
 
     /**
      * Waits until a condition holds, testing it after each task and each {@link #signal}. The condition takes no lock.

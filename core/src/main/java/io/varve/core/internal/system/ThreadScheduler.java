@@ -43,7 +43,7 @@ public final class ThreadScheduler implements Scheduler {
     }
 
     @Override
-    public Disk.Handle onTick(Runnable tick) {
+    public Handle onTick(Runnable tick) {
         Future<?> ticking = ticker.scheduleWithFixedDelay(
                 () -> runAndSurvive(tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
         return () -> ticking.cancel(false);
@@ -80,15 +80,18 @@ public final class ThreadScheduler implements Scheduler {
     public void close() {
         ticker.shutdown();
         lanes.values().forEach(ExecutorService::shutdown);
+        // A callback may close the store, and cannot wait for its own end.
+        threads.stream().filter(thread -> thread != Thread.currentThread()).forEach(ThreadScheduler::join);
+    }
+
+    /** Waits for a thread to end. An interrupt is only passed on. */
+    static void join(Thread thread) {
         boolean interrupted = false;
-        for (Thread thread : threads) {
-            // A callback may close the store, and cannot wait for its own end.
-            while (thread != Thread.currentThread() && thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
             }
         }
         if (interrupted) {

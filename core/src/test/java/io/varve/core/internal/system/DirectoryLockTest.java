@@ -31,7 +31,7 @@ class DirectoryLockTest {
     static final class OtherProcess {
         public static void main(String[] args) throws IOException {
             try {
-                Disk.Handle lock = new LocalDisk().lock(Path.of(args[0]), Boolean.parseBoolean(args[1]));
+                Handle lock = new LocalDisk().lock(Path.of(args[0]), Boolean.parseBoolean(args[1]));
                 System.out.println(LOCKED);
                 System.in.readAllBytes();
                 lock.close();
@@ -49,7 +49,7 @@ class DirectoryLockTest {
 
     @Test
     void aSecondOpenerInThisProcessIsRefusedUntilTheFirstCloses() {
-        Disk.Handle first = disk.lock(directory, false);
+        Handle first = disk.lock(directory, false);
         assertRefused(directory, false, "this process already has");
         assertRefused(directory.resolve("."), true, "this process already has");
         first.close();

@@ -1,6 +1,5 @@
 package io.varve.engine.internal.backup;
 
-import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.manifest.Schema;
 import io.varve.error.CorruptFileException;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param schema null if the loss may be in any family
  */
 public record Finding(CorruptFileException cause, @Nullable Schema schema, KeyRange lost) {
-    static final KeyRange NOTHING = KeyRange.of(Bytes.EMPTY, Bytes.EMPTY);
 
     static Finding anywhere(CorruptFileException cause) {
         return new Finding(cause, null, KeyRange.ALL);

@@ -7,7 +7,6 @@ import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
 import io.varve.engine.internal.store.Pool;
-import io.varve.engine.internal.store.WriteBuffer;
 import io.varve.memtable.internal.Memtable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +68,7 @@ public final class Salvage {
         if (family != null && sequence > family.flushedSequence()) {
             Memtable memtable =
                     memtables.computeIfAbsent(family.id(), id -> new Memtable(bytes -> allocatedBytes += bytes));
-            WriteBuffer.apply(operation, memtable, 1); // Nobody reads it until it is whole.
+            memtable.apply(operation, 1); // Nobody reads it until it is whole.
         }
         if (allocatedBytes >= memtableBytes) {
             writeMemtables();

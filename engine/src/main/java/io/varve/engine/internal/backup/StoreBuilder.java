@@ -4,6 +4,7 @@ import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.manifest.StoredFamily;
@@ -41,7 +42,7 @@ final class StoreBuilder {
     static void build(StoreDirectory target, Manifest model, Sizes sizes, Consumer<StoreBuilder> fill) {
         requireEmpty(target);
         target.createRoot();
-        Disk.Handle lock = target.disk().lock(target.root(), false);
+        Handle lock = target.disk().lock(target.root(), false);
         try (lock;
                 var noCache = new BlockCache(0)) {
             // Another builder may have finished meanwhile, and its files may be hard links to a live store's.

@@ -4,10 +4,9 @@ import io.varve.commitlog.internal.LogReplay;
 import io.varve.core.internal.batch.BatchReader;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.MalformedException;
-import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.manifest.StoredFamily;
@@ -29,7 +28,7 @@ public final class Survey implements AutoCloseable {
     private static final long UNKNOWN_SIZE = -1;
 
     private final StoreDirectory directory;
-    private final Disk.Handle lock;
+    private final Handle lock;
     private final List<Finding> findings = new ArrayList<>();
     private boolean manifestLost;
 
@@ -68,7 +67,7 @@ public final class Survey implements AutoCloseable {
             try {
                 directory.read(directory.schema(family.id()));
             } catch (CorruptFileException e) {
-                findings.add(new Finding(e, family.schema(), Finding.NOTHING));
+                findings.add(new Finding(e, family.schema(), KeyRange.NONE));
             }
         }
         return manifest;
@@ -85,7 +84,7 @@ public final class Survey implements AutoCloseable {
             if (findings.size() == before && file.sizeBytes() != UNKNOWN_SIZE) {
                 Catalog.open(folder, file).release();
             }
-            reader.accept(new Restricted(intact, counted));
+            reader.accept(intact.restrictTo(counted));
         } catch (CorruptFileException e) { // It is some other table, or it is decaying as it is read.
             losses.lost(KeyRange.ALL, e);
         } catch (MalformedException e) {
@@ -151,22 +150,5 @@ public final class Survey implements AutoCloseable {
             }
         }
         return manifest;
-    }
-
-    private record Restricted(EntryCursor whole, KeyRange counted) implements EntryCursor {
-        @Override
-        public void seek(KeyRange range, boolean reversed) {
-            whole.seek(range.intersect(counted), reversed);
-        }
-
-        @Override
-        public boolean next() {
-            return whole.next();
-        }
-
-        @Override
-        public Entry entry() {
-            return whole.entry();
-        }
     }
 }

@@ -9,6 +9,7 @@ import io.varve.engine.internal.store.Family;
 import io.varve.engine.internal.store.Moment;
 import io.varve.engine.internal.store.Store;
 import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -72,8 +73,6 @@ public abstract class Inspector extends Reading {
     protected abstract KeyRange keys(Object row, Slice<Object> names);
 
     private static RunFiles files(Run run) {
-        return new RunFiles(
-                run.sizeBytes(),
-                run.pieces().stream().map(piece -> piece.table().file()).toList());
+        return new RunFiles(run.sizeBytes(), run.tables().map(Table::file).toList());
     }
 }

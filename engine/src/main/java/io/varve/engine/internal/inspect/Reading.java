@@ -7,8 +7,6 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Kind;
 import io.varve.engine.internal.inspect.Write.Bound;
 import io.varve.engine.internal.inspect.Write.Raw;
-import java.time.Instant;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -38,15 +36,12 @@ public class Reading {
                 cell.kind() == Kind.CELL ? value(cell) : null,
                 cell.timestamp(),
                 cell.ttlMillis(),
-                time(cell.deletionTimeMillis()));
+                Entry.toInstant(cell.deletionTimeMillis()));
     }
 
     final Write.RangeDeletion range(Entry from, Entry to, long timestamp, long timeMillis) {
-        return new Write.RangeDeletion(row(from), edge(from, false), edge(to, true), timestamp, time(timeMillis));
-    }
-
-    static Optional<Instant> time(long millis) {
-        return millis == Entry.NEVER ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+        return new Write.RangeDeletion(
+                row(from), edge(from, false), edge(to, true), timestamp, Entry.toInstant(timeMillis));
     }
 
     /** Hands on a stream's cells, and each range deletion as the two boundaries around it, once it has ended. */

@@ -16,12 +16,10 @@ import io.varve.engine.internal.manifest.Schema;
 import io.varve.engine.internal.store.Moment;
 import io.varve.engine.internal.store.WriteBuffer;
 import io.varve.memtable.internal.Memtable;
-import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.ScratchPool;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -72,7 +70,7 @@ final class RowTrial {
     private void judgeRange(Source source, Entry from, Entry to, EntryCursor merged) {
         Deletion deletion = from.above();
         Write write = reading.range(from, to, deletion.timestamp(), deletion.timeMillis());
-        merged.seek(KeyRange.inRow(keyOf(from), keyOf(to), from.rowLength()), false);
+        merged.seek(KeyRange.inRow(from.copyOfKey(), to.copyOfKey(), from.rowLength()), false);
         boolean inForce = false;
         while (!inForce && merged.next()) {
             inForce = merged.entry().isBoundary() && merged.entry().above().sameAs(deletion);
@@ -121,7 +119,7 @@ final class RowTrial {
                 .distinct()
                 .toList();
         long purgeMillis = staysForever ? Entry.NEVER : rules.graceEndMillis(deadMillis);
-        return new Verdict(write, holder.fileOf(entry), state, null, Reading.time(purgeMillis), blockers);
+        return new Verdict(write, holder.fileOf(entry), state, null, Entry.toInstant(purgeMillis), blockers);
     }
 
     private boolean blocks(Entry dead, List<Run> runs, long memtableMinTimestamp) {
@@ -148,10 +146,6 @@ final class RowTrial {
             }
         }
         return least;
-    }
-
-    private static byte[] keyOf(Entry entry) {
-        return Arrays.copyOf(entry.key(), entry.keyLength());
     }
 
     /** A run or, without one, a memtable. */
@@ -188,12 +182,10 @@ final class RowTrial {
             if (run == null) {
                 return log;
             }
-            byte[] key = keyOf(entry);
-            Piece holder = run.pieces().get(0);
-            for (Piece piece : run.pieces()) {
-                holder = Arrays.compareUnsigned(piece.firstKey(), key) <= 0 ? piece : holder;
-            }
-            return holder.table().file();
+            return run.pieces()
+                    .get(Math.max(0, run.floor(entry.key(), entry.keyLength())))
+                    .table()
+                    .file();
         }
     }
 }

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -58,12 +57,9 @@ public record StoreDirectory(Disk disk, Path root) {
 
     /** The ids of the family folders that exist. */
     public List<Integer> familyFolders() {
-        return disk.list(root).stream()
-                .map(FAMILY::matcher)
-                .filter(Matcher::matches)
-                .filter(name -> disk.isDirectory(root.resolve(name.group())))
-                .map(name -> Integer.valueOf(name.group(1)))
-                .sorted()
+        return disk.listNumbers(root, FAMILY).stream()
+                .map(Long::intValue)
+                .filter(id -> disk.isDirectory(family(id)))
                 .toList();
     }
 

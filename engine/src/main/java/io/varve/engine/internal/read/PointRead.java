@@ -35,8 +35,8 @@ public final class PointRead {
         byte[] key = column.key().array();
         if (column.versioned()) {
             var selection = new Selection(KeyRange.row(key, column.rowLength()));
-            selection.names = List.of(
-                    Selection.namesUnder(key, column.rowLength(), column.key().length()));
+            selection.names = List.of(KeyRange.namesStartingWith(
+                    key, column.rowLength(), column.key().length()));
             selection.limit = 1;
             try (var scan = new Scan(store.context(), family, new Moment(view, sequence, nowMillis), selection)) {
                 return scan.next() ? scan.entry() : null;

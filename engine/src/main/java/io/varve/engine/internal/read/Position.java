@@ -9,7 +9,9 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.entry.Keys;
 import io.varve.error.InvalidInputException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * How far a scan has come: through the versions of one unit down to a timestamp. Users keep it as bytes.
@@ -75,11 +77,10 @@ public record Position(long query, Part part, byte[] unit, int rowLength, long t
             return ranges;
         }
         for (int i = 0; i < ranges.size(); i++) {
-            KeyRange range = ranges.get(i);
-            if (!range.startsAfter(unit, unit.length) && !range.endsAtOrBefore(unit, unit.length)) {
+            if (ranges.get(i).contains(unit, unit.length)) {
                 List<KeyRange> left = new ArrayList<>();
                 left.add(restOfRow(unitsReversed));
-                left.add(range.intersect(Selection.rowsBeyond(unit, rowLength, rowsReversed)));
+                left.add(ranges.get(i).beyond(edgeOfRow(rowsReversed), rowsReversed));
                 left.addAll(ranges.subList(i + 1, ranges.size()));
                 return left;
             }
@@ -92,9 +93,18 @@ public record Position(long query, Part part, byte[] unit, int rowLength, long t
     }
 
     private KeyRange restOfRow(boolean reversed) {
-        KeyRange own = Selection.inRow(unit, rowLength, Selection.namesUnder(unit, rowLength, unit.length));
-        KeyRange side = reversed ? KeyRange.of(Bytes.EMPTY, own.to()) : KeyRange.of(own.from(), null);
-        return KeyRange.row(unit, rowLength).intersect(side);
+        KeyRange own = KeyRange.startingWith(unit, rowLength);
+        return KeyRange.row(unit, rowLength).beyond(reversed ? Objects.requireNonNull(own.to()) : own.from(), reversed);
+    }
+
+    /** Where a read in one direction leaves this position's row. */
+    private byte[] edgeOfRow(boolean reversed) {
+        if (reversed) {
+            return Arrays.copyOf(unit, rowLength);
+        }
+        byte[] past = Keys.rowEnd(unit, rowLength);
+        past[rowLength]++; // Past the boundary that may close the row's deletion, too.
+        return past;
     }
 
     private boolean isPossible() {

@@ -58,8 +58,7 @@ final class PrefixFinder {
         if (bound == null) {
             range = null;
         } else {
-            cursor.seek(
-                    within.intersect(reversed ? KeyRange.of(Bytes.EMPTY, bound) : KeyRange.of(bound, null)), reversed);
+            cursor.seek(within.beyond(bound, reversed), reversed);
         }
     }
 }

@@ -96,17 +96,17 @@ final class Route {
         while (true) {
             byte[] unit = units == null ? null : units.next();
             if (unit != null) {
-                if (unit.length < rowLength) {
+                if (unit.length <= rowLength) {
                     throw new MalformedException("a key ends within its row");
                 }
-                return Selection.inRow(unit, rowLength, Selection.namesUnder(unit, rowLength, unit.length));
+                return KeyRange.startingWith(unit, rowLength);
             }
             if (namesDone == names.size()) {
                 return null;
             }
             KeyRange wanted = names.get(selection.unitsReversed ? names.size() - 1 - namesDone : namesDone);
             namesDone++;
-            KeyRange range = Selection.inRow(within.from(), rowLength, wanted).intersect(within);
+            KeyRange range = wanted.namesIn(within.from(), rowLength).intersect(within);
             if (units == null) {
                 return range;
             }

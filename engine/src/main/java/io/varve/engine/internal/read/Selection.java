@@ -4,8 +4,6 @@ import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
-import io.varve.core.internal.entry.Keys;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
@@ -72,36 +70,5 @@ public final class Selection {
                     range -> out.putSized(range.from()).putSized(Objects.requireNonNullElse(range.to(), Bytes.EMPTY)));
         }
         return Bytes.hash(out.array(), 0, out.length());
-    }
-
-    /** The range of names that start with {@code key[rowLength, length)}. */
-    public static KeyRange namesUnder(byte[] key, int rowLength, int length) {
-        byte[] prefix = Arrays.copyOfRange(key, rowLength, length);
-        return KeyRange.of(prefix, Bytes.successor(prefix, prefix.length));
-    }
-
-    /** The keys of a range of names in the row that {@code key} starts with. */
-    public static KeyRange inRow(byte[] key, int rowLength, KeyRange names) {
-        return KeyRange.inRow(
-                join(key, rowLength, names.from()),
-                join(key, rowLength, Objects.requireNonNull(names.to())),
-                rowLength);
-    }
-
-    /** The rows that a read in one direction has yet to reach after the row that {@code key} starts with. */
-    static KeyRange rowsBeyond(byte[] key, int rowLength, boolean reversed) {
-        if (reversed) {
-            return KeyRange.of(Bytes.EMPTY, Arrays.copyOf(key, rowLength));
-        }
-        byte[] past = Keys.rowEnd(key, rowLength);
-        past[rowLength]++; // Past the boundary that may close the row's deletion, too.
-        return KeyRange.of(past, null);
-    }
-
-    private static byte[] join(byte[] key, int rowLength, byte[] name) {
-        return new ByteWriter(rowLength + name.length)
-                .put(key, 0, rowLength)
-                .put(name)
-                .array();
     }
 }

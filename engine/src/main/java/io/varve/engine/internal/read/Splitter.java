@@ -6,7 +6,6 @@ import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.read.Part.Edge;
 import io.varve.engine.internal.store.Moment;
 import io.varve.engine.internal.store.WriteBuffer;
-import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
 import java.util.ArrayList;
@@ -28,16 +27,14 @@ public final class Splitter {
         ranges = selection.rows;
         whole = selection.part;
         long bytes = moment.view().runs().stream().mapToLong(Run::sizeBytes).sum()
-                + moment.view().buffers().stream().mapToLong(WriteBuffer::bytes).sum();
+                + moment.view().memtableBytes();
         spacingBytes = Math.max(1, bytes / SAMPLES);
     }
 
     /** At most this many parts, ascending, which together are the selection's own. */
     public static List<Part> split(Moment moment, Selection selection, int parts) {
         var splitter = new Splitter(moment, selection);
-        for (Run run : moment.view().runs()) {
-            run.pieces().stream().map(Piece::table).forEach(splitter::sample);
-        }
+        moment.view().tables().forEach(splitter::sample);
         for (WriteBuffer buffer : moment.view().buffers()) {
             splitter.sample(buffer.memtable().cursor(moment.sequence()));
         }
@@ -74,9 +71,7 @@ public final class Splitter {
 
     private void add(Entry entry, int times) {
         for (int i = 0; i < ranges.size(); i++) {
-            KeyRange range = ranges.get(i);
-            if (!range.startsAfter(entry.key(), entry.keyLength())
-                    && !range.endsAtOrBefore(entry.key(), entry.keyLength())) {
+            if (ranges.get(i).contains(entry.key(), entry.keyLength())) {
                 var edge = new Edge(i, Arrays.copyOf(entry.key(), entry.rowLength()));
                 samples.addAll(Collections.nCopies(whole.contains(edge) ? times : 0, edge));
                 return;

@@ -146,10 +146,10 @@ public final class Catalog {
             if (family.isDropped() || !runs.stream().map(Run::id).toList().containsAll(edit.removed())) {
                 return List.of();
             }
-            Set<Table> unused = new HashSet<>(View.tables(runs));
+            Set<Table> unused = new HashSet<>(family.unpinnedView().tables().toList());
             runs.removeIf(run -> edit.removed().contains(run.id()));
             runs.addAll(edit.added());
-            View.tables(runs).forEach(unused::remove);
+            runs.stream().flatMap(Run::tables).forEach(unused::remove);
             ledger.update(
                     manifest -> {
                         StoredFamily stored = manifest.family(family.id());

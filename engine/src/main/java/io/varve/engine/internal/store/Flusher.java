@@ -176,7 +176,8 @@ public final class Flusher {
         long deadBefore =
                 context.clock().nowMillis() - family.schema().settings().graceMillis();
         return memtable.minDeletionTimeMillis() < deadBefore
-                || View.tables(family.unpinnedView().runs()).stream()
+                || family.unpinnedView()
+                        .tables()
                         .map(Table::stats)
                         .anyMatch(file -> file.minDeletionTimeMillis() < deadBefore
                                 && file.maxTimestamp() >= memtable.minTimestamp());

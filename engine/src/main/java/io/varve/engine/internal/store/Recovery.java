@@ -96,8 +96,7 @@ public final class Recovery {
             return false;
         }
         long ownBytes = core.catalog().families().stream()
-                .flatMap(family -> family.unpinnedView().buffers().stream())
-                .mapToLong(WriteBuffer::bytes)
+                .mapToLong(family -> family.unpinnedView().memtableBytes())
                 .sum();
         return ownBytes >= context.sizes().memtableBytes();
     }

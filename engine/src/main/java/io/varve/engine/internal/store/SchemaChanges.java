@@ -136,6 +136,6 @@ public final class SchemaChanges {
     }
 
     private static void markFilesObsolete(Family family) {
-        View.tables(family.unpinnedView().runs()).forEach(Table::markObsolete);
+        family.unpinnedView().tables().forEach(Table::markObsolete);
     }
 }

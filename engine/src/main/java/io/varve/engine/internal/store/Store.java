@@ -1,6 +1,6 @@
 package io.varve.engine.internal.store;
 
-import io.varve.core.internal.system.Disk;
+import io.varve.core.internal.system.Handle;
 import io.varve.core.internal.system.Scheduler;
 import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoreDirectory;
@@ -22,7 +22,7 @@ public final class Store implements AutoCloseable {
 
     private final Core core;
     private final Context context;
-    private final Disk.Handle lock;
+    private final Handle lock;
     private final Compactions compactions;
     private final Flusher flusher;
     private final Syncer syncer;
@@ -31,10 +31,10 @@ public final class Store implements AutoCloseable {
     private final Pins pins;
     private final Leases leases;
     private final Worker leakCollector;
-    private Disk.Handle ticking = () -> {};
+    private Handle ticking = () -> {};
     private long ticks;
 
-    private Store(Context context, Manifest manifest, Disk.Handle lock) {
+    private Store(Context context, Manifest manifest, Handle lock) {
         this.context = context;
         this.lock = lock;
         core = Core.of(context, manifest);
@@ -57,7 +57,7 @@ public final class Store implements AutoCloseable {
         } else if (!directory.holdsStore()) {
             directory.createRoot();
         }
-        Disk.Handle lock = pool.disk().lock(root, !writable);
+        Handle lock = pool.disk().lock(root, !writable);
         Store store;
         try {
             if (!directory.holdsStore()) {

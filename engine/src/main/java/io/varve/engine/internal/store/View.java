@@ -4,7 +4,6 @@ import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.Lookup;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.RefCounted;
-import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.ReadScratch;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.ScratchPool;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** A family's memtables and runs at one moment. It keeps them all from being freed while anyone pins it. */
 public final class View extends RefCounted {
@@ -43,15 +43,8 @@ public final class View extends RefCounted {
         this.runs = runs.stream().sorted(NEWEST_FIRST).toList();
         this.census = census;
         buffers.forEach(WriteBuffer::retain);
-        tables(runs).forEach(Table::retain);
+        tables().forEach(Table::retain);
         census.views.incrementAndGet();
-    }
-
-    static List<Table> tables(List<Run> runs) {
-        return runs.stream()
-                .flatMap(run -> run.pieces().stream())
-                .map(Piece::table)
-                .toList();
     }
 
     /** Oldest first. The last is active, and the others are frozen. */
@@ -72,6 +65,14 @@ public final class View extends RefCounted {
     /** By falling maximum timestamp. */
     public List<Run> runs() {
         return runs;
+    }
+
+    public Stream<Table> tables() {
+        return runs.stream().flatMap(Run::tables);
+    }
+
+    public long memtableBytes() {
+        return buffers.stream().mapToLong(WriteBuffer::bytes).sum();
     }
 
     long memtableMinTimestamp() {
@@ -111,7 +112,7 @@ public final class View extends RefCounted {
     @Override
     protected void free() {
         buffers.forEach(WriteBuffer::release);
-        tables(runs).forEach(Table::release);
+        tables().forEach(Table::release);
         if (census.views.decrementAndGet() == 0) {
             census.onEmpty.run();
         }

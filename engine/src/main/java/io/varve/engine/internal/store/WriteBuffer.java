@@ -11,8 +11,7 @@ import io.varve.memtable.internal.Memtable;
 public final class WriteBuffer extends RefCounted {
     private final MemtableBudget budget;
     private final Counters counters;
-    private final Memtable memtable = new Memtable(this::grow);
-    private volatile long bytes;
+    private final Memtable memtable;
     private volatile long firstSequence = Long.MAX_VALUE;
     private long lastSequence;
     private boolean frozen;
@@ -21,19 +20,7 @@ public final class WriteBuffer extends RefCounted {
     WriteBuffer(MemtableBudget budget, Counters counters) {
         this.budget = budget;
         this.counters = counters;
-    }
-
-    /** Adds a batch's current operation to a memtable. */
-    public static void apply(BatchReader operation, Memtable memtable, long sequence) {
-        if (operation.isRangeDeletion()) {
-            memtable.deleteRange(
-                    operation.entry(),
-                    operation.rangeEnd().array(),
-                    operation.rangeEnd().length(),
-                    sequence);
-        } else {
-            memtable.put(operation.entry(), sequence);
-        }
+        memtable = new Memtable(bytes -> budget.add(bytes, bytes));
     }
 
     public Memtable memtable() {
@@ -41,7 +28,7 @@ public final class WriteBuffer extends RefCounted {
     }
 
     public long bytes() {
-        return bytes;
+        return memtable.allocatedBytes();
     }
 
     boolean isEmpty() {
@@ -64,7 +51,7 @@ public final class WriteBuffer extends RefCounted {
             firstSequence = sequence;
         }
         lastSequence = sequence;
-        apply(operation, memtable, sequence);
+        memtable.apply(operation, sequence);
     }
 
     /** Ages it by a tick, and returns for how many it has held writes. */
@@ -74,23 +61,17 @@ public final class WriteBuffer extends RefCounted {
 
     void freeze() {
         frozen = true;
-        budget.add(-bytes, 0);
+        budget.add(-bytes(), 0);
     }
 
     void retire() {
-        budget.add(frozen ? 0 : -bytes, -bytes);
-        counters.pinnedMemtableBytes.add(bytes);
+        budget.add(frozen ? 0 : -bytes(), -bytes());
+        counters.pinnedMemtableBytes.add(bytes());
     }
 
     @Override
     protected void free() {
-        counters.pinnedMemtableBytes.add(-bytes);
+        counters.pinnedMemtableBytes.add(-bytes());
         memtable.release();
-    }
-
-    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer at a time.
-    private void grow(long more) {
-        bytes += more;
-        budget.add(more, more);
     }
 }
