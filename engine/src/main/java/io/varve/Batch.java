@@ -54,18 +54,13 @@ public final class Batch {
         return this;
     }
 
-    /**
-     * Makes the cells put after it expire this long after the commit, whatever their family's default. Zero is never.
-     */
+    /** Makes later puts expire this long after the commit, whatever their family's default. Zero is never. */
     public Batch ttl(Duration ttl) {
         ttlMillis = Check.ttlMillis(ttl);
         return this;
     }
 
-    /**
-     * Makes the whole batch's TTLs and grace periods run from this time, and not from the commit. Timestamps do not
-     * follow it.
-     */
+    /** Runs the whole batch's TTLs and grace periods, but not its timestamps, from this time and not the commit. */
     public Batch writtenAt(Instant time) {
         Check.between(
                 Check.notNull(time, "the time").getEpochSecond(),

@@ -12,10 +12,9 @@ import io.varve.error.InvalidInputException;
 import java.nio.ByteBuffer;
 
 /**
- * Gets and puts through the caller's own heap or direct buffers, allocating nothing unless a value passes 128 KiB or
- * a get is in a family with versions. Thread-safe. An argument is the
- * bytes from its position to its limit, in its type's serialized form; it is not moved or kept. {@link Cursor} has
- * methods to match.
+ * Gets and puts through the caller's own heap or direct buffers, allocating nothing unless a value passes 128 KiB or a
+ * get is in a family with versions. Thread-safe. An argument is the bytes from its position to its limit, in its type's
+ * serialized form; it is not moved or kept. {@link Cursor} has methods to match.
  */
 public final class Buffers {
     /** What {@link #get} returns for a column that is not there. */

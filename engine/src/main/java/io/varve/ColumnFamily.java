@@ -17,10 +17,10 @@ import java.util.List;
  */
 public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
     ColumnFamily(Varve db, Family family, Type<R> rowType, Type<N> nameType, Type<V> valueType) {
-        super(db, Layout.of(family, rowType, nameType), valueType);
+        super(db, KeyLayout.of(family, rowType, nameType), valueType);
     }
 
-    private ColumnFamily(Varve db, Layout<R, N> layout, Type<V> valueType) {
+    private ColumnFamily(Varve db, KeyLayout<R, N> layout, Type<V> valueType) {
         super(db, layout, valueType);
     }
 
@@ -69,7 +69,7 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
                 || options.versions() != stored.versions()) {
             throw new SchemaException("the row order and the number of versions are fixed: " + this + " has " + stored);
         }
-        db.store().schema().alter(family(), options.stored());
+        db.store().schemaChanges().alter(family(), options.stored());
     }
 
     /** Removes every cell, durably and without tombstones. Open cursors and snapshots keep what they see. */
@@ -79,7 +79,7 @@ public final class ColumnFamily<R, N, V> extends Columns<R, N, V> {
 
     /** Removes the family, durably. This object is of no use afterwards, even if the name is used again. */
     public void drop() {
-        db.store().schema().drop(family());
+        db.store().schemaChanges().drop(family());
     }
 
     /** Returns once what has been written is in SSTables. Durability never needs this. */

@@ -11,10 +11,8 @@ import io.varve.engine.internal.read.Scratch;
 import io.varve.engine.internal.type.Scalar;
 import io.varve.error.InvalidInputException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows whose columns hold values: a {@link ColumnFamily}, or the subcolumns of one super column. Thread-safe. Each
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily {
     final Type<V> valueType;
 
-    Columns(Varve db, Layout<R, N> layout, Type<V> valueType) {
+    Columns(Varve db, KeyLayout<R, N> layout, Type<V> valueType) {
         super(db, layout);
         this.valueType = valueType;
     }
@@ -76,8 +74,9 @@ public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily 
      */
     public Optional<V> update(R row, N name, UnaryOperator<Optional<V>> change) {
         Check.notNull(change, "the function");
+        var serialized = new Columns<>(db, layout, Type.BYTES);
         while (true) {
-            byte[] seen = getSerialized(row, name);
+            byte[] seen = serialized.get(row, name).orElse(null);
             Optional<V> before = Optional.ofNullable(seen).map(bytes -> valueType.read(bytes, 0, bytes.length));
             Optional<V> after = Check.notNull(change.apply(before), "what the function returned");
             Batch batch = db.batch().ifHolds(this, row, name, seen);
@@ -145,16 +144,6 @@ public sealed class Columns<R, N, V> extends Rows<R, N, V> permits ColumnFamily 
         Scratch scratch = db.scratches().take();
         addPut(row, name, value, BatchWriter.ASSIGNED, ttlMillis, scratch);
         db.commit(scratch);
-    }
-
-    private byte @Nullable [] getSerialized(R row, N name) {
-        Scratch scratch = db.scratches().take();
-        Entry cell = PointRead.now(db.store(), family(), layout.column(row, name, scratch), scratch);
-        byte[] value = cell == null
-                ? null
-                : Arrays.copyOfRange(cell.value(), cell.valueOffset(), cell.valueOffset() + cell.valueLength());
-        db.scratches().putBack(scratch);
-        return value;
     }
 
     private static long add(long count, long delta) {

@@ -3,9 +3,7 @@ package io.varve;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/**
- * A fault that {@link Varve#verify} or {@link Varve#salvage} found, and what it costs. {@code toString} tells it all.
- */
+/** A fault that {@link Varve#verify} or {@link Varve#salvage} found, and its cost. {@code toString} tells all. */
 public sealed interface Damage permits DamageReport {
     /** The damaged or missing file. */
     Path file();
@@ -16,9 +14,7 @@ public sealed interface Damage permits DamageReport {
      */
     boolean losesData();
 
-    /**
-     * The keyspace and family, with a dot between. Empty if any family may be affected, as by the log or the manifest.
-     */
+    /** The keyspace and family, with a dot between. Empty if the log or the manifest was hit, and so any family. */
     Optional<String> family();
 
     /** The first row that may be affected, in the family's order and stored type. Empty if there is no lower bound. */

@@ -13,9 +13,9 @@ abstract class Decoder<R, N, V> {
     final Scan scan;
     final ByteReader in = new ByteReader();
     final ByteWriter out = new ByteWriter();
-    final Layout<R, N> layout;
+    final KeyLayout<R, N> layout;
 
-    Decoder(Layout<R, N> layout, Scan scan) {
+    Decoder(KeyLayout<R, N> layout, Scan scan) {
         this.layout = layout;
         this.scan = scan;
     }

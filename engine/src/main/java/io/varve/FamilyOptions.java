@@ -36,9 +36,7 @@ public final class FamilyOptions {
         return new FamilyOptions(stored.withLayout(stored.tokenOrder(), count));
     }
 
-    /**
-     * How long a deletion, or a cell since it expired, is kept to hide writes that arrive late with older timestamps.
-     */
+    /** How long a deletion or an expired cell is kept, to hide writes that arrive late with older timestamps. */
     public FamilyOptions gcGrace(Duration grace) {
         if (Check.notNull(grace, "the grace period").isNegative() || grace.compareTo(MAX_GRACE) > 0) {
             throw new InvalidInputException("the grace period must be from zero to 1000 years, not " + grace);

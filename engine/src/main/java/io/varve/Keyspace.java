@@ -68,14 +68,14 @@ public final class Keyspace {
 
     /** An existing family of any kind, with its stored types. */
     public Optional<ColumnFamily<?, ?, ?>> find(String family) {
-        db.store().context().health().checkOpen();
+        db.checkOpen();
         return Optional.ofNullable(db.store().catalog().find(name, Check.notNull(family, "a family's name")))
                 .map(this::withStoredTypes);
     }
 
     /** Every family, by name, with its stored types. */
     public List<ColumnFamily<?, ?, ?>> families() {
-        db.store().context().health().checkOpen();
+        db.checkOpen();
         return db.store().catalog().families().stream()
                 .filter(family -> family.schema().keyspace().equals(name))
                 .sorted(Comparator.comparing(family -> family.schema().name()))
@@ -85,7 +85,7 @@ public final class Keyspace {
 
     /** Removes the keyspace and all its families, atomically and durably. */
     public void drop() {
-        db.store().schema().dropKeyspace(name);
+        db.store().schemaChanges().dropKeyspace(name);
     }
 
     @Override
@@ -100,7 +100,7 @@ public final class Keyspace {
             Type<N> names,
             Type<V> values,
             @Nullable FamilyOptions options) {
-        db.store().context().health().checkOpen();
+        db.checkOpen();
         var wanted = new Schema(
                 name,
                 Check.schemaName(family, "a family's name"),
@@ -110,7 +110,7 @@ public final class Keyspace {
                 Check.notNull(values, "the type of the values").toString(),
                 (options == null ? FamilyOptions.defaults() : options).stored());
         Family found = db.store().catalog().find(name, family);
-        Family opened = found != null ? found : db.store().schema().create(wanted);
+        Family opened = found != null ? found : db.store().schemaChanges().create(wanted);
         Schema stored = opened.schema();
         if (!stored.equals(wanted.with(stored.settings()))) {
             throw new SchemaException(stored.qualifiedName() + " is " + describe(stored) + ", not " + describe(wanted));

@@ -92,9 +92,7 @@ public sealed interface Metrics permits MetricsSnapshot {
     /** Bytes written to the log and to SSTables, for each byte committed. */
     double writeAmplification();
 
-    /**
-     * The size of all runs over that of each family's largest: about what a full compaction could at best divide it by.
-     */
+    /** The size of all runs over that of each family's largest: about the most that compaction could divide it by. */
     double spaceAmplification();
 
     /** How many failures {@link Options#onFailure} has been told of. */

@@ -70,9 +70,7 @@ public final class Options {
         return with(copy -> copy.onFailure = Check.notNull(listener, "the listener"));
     }
 
-    /**
-     * Whether {@link Metrics} also appear over JMX, as {@code io.varve:type=Store,path="..."}. By default they do not.
-     */
+    /** Whether {@link Metrics} also appear over JMX, as {@code io.varve:type=Store,path="..."}. Off by default. */
     public Options jmx(boolean value) {
         return with(copy -> copy.jmx = value);
     }

@@ -27,9 +27,9 @@ public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
     private static final Comparator<KeyRange> BY_START = Comparator.comparing(KeyRange::from, Arrays::compareUnsigned);
 
     final Varve db;
-    final Layout<R, N> layout;
+    final KeyLayout<R, N> layout;
 
-    Rows(Varve db, Layout<R, N> layout) {
+    Rows(Varve db, KeyLayout<R, N> layout) {
         this.db = db;
         this.layout = layout;
     }
@@ -141,7 +141,7 @@ public abstract sealed class Rows<R, N, V> permits Columns, SuperColumnFamily {
     }
 
     private Query<R, N, V> query(List<KeyRange> rows) {
-        db.store().context().health().checkOpen();
+        db.checkOpen();
         return new Query<>(this, select(rows), null, null);
     }
 

@@ -16,7 +16,7 @@ final class SuperColumnDecoder<R, S, N, V> extends Decoder<R, S, List<Column<N, 
     /** The scan is one cell ahead, as only the next super column shows where one ends. */
     private boolean ahead;
 
-    SuperColumnDecoder(Layout<R, S> layout, Type<N> nameType, Type<V> valueType, Scan scan) {
+    SuperColumnDecoder(KeyLayout<R, S> layout, Type<N> nameType, Type<V> valueType, Scan scan) {
         super(layout, scan);
         this.nameType = nameType;
         this.valueType = valueType;

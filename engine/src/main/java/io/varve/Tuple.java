@@ -7,9 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A value of a {@link Type#tuple} type. Immutable, though byte arrays in it are not copied; they compare by content.
- */
+/** A value of a {@link Type#tuple} type. Immutable, though its byte arrays are not copied. They compare by content. */
 public final class Tuple {
     private final Object[] parts;
 
@@ -17,9 +15,7 @@ public final class Tuple {
         this.parts = parts;
     }
 
-    /**
-     * No part may be null, and each must have its type's own class: a {@code Long}, say, and not an {@code Integer}.
-     */
+    /** No part may be null, and each must have its type's own class: a {@code Long}, say, not an {@code Integer}. */
     public static Tuple of(Object... parts) {
         for (Object part : Check.notNull(parts, "the array of parts")) {
             Check.notNull(part, "a part of the tuple");

@@ -17,7 +17,7 @@ final class TypedInspector extends Inspector {
     /** What ends a tuple that stops early, in either direction. Any other name ends before it. */
     private static final byte[] STOPS = {Composite.STOPS, ~Composite.STOPS};
 
-    private final Layout<Object, Object> layout;
+    private final KeyLayout<Object, Object> layout;
     private final Type<Object> valueType;
     private final Scratch scratch = new Scratch();
     private final ByteReader in = new ByteReader();

@@ -96,20 +96,20 @@ public final class Varve implements AutoCloseable {
     public Keyspace keyspace(String name) {
         if (!keyspaces().contains(Check.keyspaceName(name))
                 && !store.context().health().isReadOnly()) {
-            store.schema().createKeyspace(name);
+            store.schemaChanges().createKeyspace(name);
         }
         return new Keyspace(this, name);
     }
 
     /** The names of the keyspaces, sorted. */
     public List<String> keyspaces() {
-        store.context().health().checkOpen();
+        checkOpen();
         return store.catalog().keyspaces();
     }
 
     /** A new, empty batch. It needs no closing. */
     public Batch batch() {
-        store.context().health().checkOpen();
+        checkOpen();
         return new Batch(this);
     }
 
@@ -120,7 +120,7 @@ public final class Varve implements AutoCloseable {
 
     /** The time by which cells expire: the highest that the store's clock has shown since it was opened. */
     public Instant now() {
-        store.context().health().checkOpen();
+        checkOpen();
         return Instant.ofEpochMilli(store.context().clock().nowMillis());
     }
 
@@ -129,16 +129,13 @@ public final class Varve implements AutoCloseable {
      * returned. Later ones are higher still, after a restart too if a batch was committed since.
      */
     public long nextTimestampMicros() {
-        store.context().health().checkOpen();
+        checkOpen();
         return store.committer().reserveTimestamp();
     }
 
-    /**
-     * Does {@link ColumnFamily#truncate} to several families at once: no snapshot and no crash sees only some of them
-     * empty.
-     */
+    /** {@link ColumnFamily#truncate} for several families: no snapshot and no crash sees only some of them empty. */
     public void truncate(Collection<? extends ColumnFamily<?, ?, ?>> families) {
-        store.schema()
+        store.schemaChanges()
                 .truncate(Check.notNull(families, "the collection of families").stream()
                         .map(this::own)
                         .distinct()
@@ -199,6 +196,10 @@ public final class Varve implements AutoCloseable {
 
     Store store() {
         return store;
+    }
+
+    void checkOpen() {
+        store.context().health().checkOpen();
     }
 
     Family own(Rows<?, ?, ?> family) {

@@ -2,6 +2,7 @@ package io.varve.compaction.internal;
 
 import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.Table;
 import io.varve.sstable.internal.TableFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -140,8 +141,7 @@ public final class Compactor {
     }
 
     private boolean isDamaged(Run run) {
-        return run.pieces().stream()
-                .anyMatch(piece -> damaged.contains(piece.table().file()));
+        return run.tables().map(Table::file).anyMatch(damaged::contains);
     }
 
     private Job start(List<Run> inputs) {

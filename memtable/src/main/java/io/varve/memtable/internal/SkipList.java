@@ -121,10 +121,7 @@ final class SkipList {
         return position;
     }
 
-    /**
-     * Adds a key that is absent, given its predecessor at each level and its gap from the lowest, and puts the new node
-     * in their place.
-     */
+    /** Adds an absent key, given its predecessors and its gap from the lowest. The new node takes their place. */
     int insert(int[] predecessors, int lowestGap, byte[] key, int length, int rowLength, int value) {
         // A hash of a counter is as good as chance, and lets a history be replayed.
         int height = Math.min(1 + Integer.numberOfTrailingZeros(Hashing.hash(++insertions)), MAX_HEIGHT);

@@ -10,9 +10,7 @@ import io.varve.engine.internal.store.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the newest live version of one column. What it returns is on the heap, and lasts until the scratch is reused.
- */
+/** Reads a column's newest live version. The result is on the heap, and lasts until the scratch is reused. */
 public final class PointRead {
     private PointRead() {}
 

@@ -17,9 +17,7 @@ import java.util.Arrays;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The live cells that a selection asks for. The caller keeps the moment pinned; closing only reports to the metrics.
- */
+/** The live cells of a selection. The caller keeps the moment pinned; closing only reports to the metrics. */
 public final class Scan implements AutoCloseable {
     private static final int CHECK_OPEN_MASK = 0xfff;
 

@@ -1,7 +1,5 @@
 package io.varve.engine.internal.store;
 
-import io.varve.compaction.internal.RunEdit;
-import io.varve.engine.internal.manifest.Manifest;
 import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
@@ -11,19 +9,14 @@ import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
 import io.varve.sstable.internal.TableFolder;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The open families, and the changes to their runs: each goes into the manifest first, and then into a view. */
+/** The open families, by name and by id. */
 public final class Catalog {
     private final Context context;
     private final Ledger ledger;
@@ -32,9 +25,6 @@ public final class Catalog {
     private final Map<List<String>, Family> byName = new ConcurrentHashMap<>();
     /** Guarded by the commit lock. */
     private final Int2ObjectHashMap<Family> byId = new Int2ObjectHashMap<>();
-
-    /** The files written from a frozen memtable. Their first references belong to whoever holds this. */
-    record Flushed(Family family, WriteBuffer buffer, List<Table> tables) {}
 
     Catalog(Context context, Ledger ledger) {
         this.context = context;
@@ -111,94 +101,6 @@ public final class Catalog {
     void closeAll() {
         families.forEach(Family::close);
         context.scheduler().awaitUninterruptibly(census::isEmpty);
-    }
-
-    /** Commits flushes, each family's oldest first, in one manifest update. */
-    void commitFlushes(List<Flushed> round, Consumer<Manifest> also) {
-        commit(tablesOf(round), () -> {
-            // A family may have been truncated or dropped while its memtable was being written.
-            List<Flushed> valid = round.stream().filter(Catalog::isStillWanted).toList();
-            List<Table> adopted = tablesOf(valid);
-            Map<Family, List<Run>> newRuns = new LinkedHashMap<>();
-            for (Flushed flushed : valid) {
-                List<Run> runs = newRuns.computeIfAbsent(flushed.family(), Catalog::copyOfRuns);
-                if (!flushed.tables().isEmpty()) {
-                    runs.add(Run.of(ledger.newFileId(), flushed.tables()));
-                }
-            }
-            ledger.update(
-                    manifest -> {
-                        for (Flushed flushed : valid) {
-                            List<Run> runs = newRuns.getOrDefault(flushed.family(), List.of());
-                            manifest.put(manifest.family(flushed.family().id())
-                                    .with(flushed.buffer().lastSequence(), runs));
-                        }
-                        also.accept(manifest);
-                    },
-                    () -> newRuns.forEach((family, runs) -> family.install(runs, buffersOf(family, valid))));
-            return adopted;
-        });
-    }
-
-    void commitCompaction(Family family, RunEdit edit) {
-        commit(edit.created(), () -> {
-            List<Run> runs = copyOfRuns(family);
-            if (family.isDropped() || !runs.stream().map(Run::id).toList().containsAll(edit.removed())) {
-                return List.of();
-            }
-            Set<Table> unused = new HashSet<>(family.unpinnedView().tables().toList());
-            runs.removeIf(run -> edit.removed().contains(run.id()));
-            runs.addAll(edit.added());
-            runs.stream().flatMap(Run::tables).forEach(unused::remove);
-            ledger.update(
-                    manifest -> {
-                        StoredFamily stored = manifest.family(family.id());
-                        manifest.put(stored.with(stored.flushedSequence(), runs));
-                    },
-                    () -> {
-                        unused.forEach(Table::markObsolete);
-                        family.install(runs, List.of());
-                    });
-            return edit.created();
-        });
-    }
-
-    /** Runs a change that returns which of the new files it adopted, and disposes of the others. */
-    private void commit(List<Table> created, Supplier<List<Table>> change) {
-        List<Table> adopted = List.of();
-        try {
-            synchronized (ledger) {
-                adopted = change.get();
-            }
-        } finally {
-            for (Table table : created) {
-                // In a store that has turned read-only, the manifest on the disk may name it after all.
-                if (!adopted.contains(table) && !context.health().isReadOnly()) {
-                    table.markObsolete();
-                }
-                table.release();
-            }
-        }
-    }
-
-    private static boolean isStillWanted(Flushed flushed) {
-        return !flushed.family().isDropped()
-                && flushed.family().unpinnedView().buffers().contains(flushed.buffer());
-    }
-
-    private static List<Table> tablesOf(List<Flushed> round) {
-        return round.stream().flatMap(flushed -> flushed.tables().stream()).toList();
-    }
-
-    private static List<WriteBuffer> buffersOf(Family family, List<Flushed> round) {
-        return round.stream()
-                .filter(flushed -> flushed.family() == family)
-                .map(Flushed::buffer)
-                .toList();
-    }
-
-    private static List<Run> copyOfRuns(Family family) {
-        return new ArrayList<>(family.unpinnedView().runs());
     }
 
     private static List<String> nameOf(Family family) {

@@ -23,12 +23,12 @@ public final class Committer {
     private final Syncer syncer;
     private final BatchReader operations = new BatchReader();
 
-    Committer(Core core, Flusher flusher, Throttle throttle, Syncer syncer) {
-        commitLock = core.commitLock();
-        context = core.context();
-        catalog = core.catalog();
-        journal = core.journal();
-        timestamps = core.timestamps();
+    Committer(StoreState state, Flusher flusher, Throttle throttle, Syncer syncer) {
+        commitLock = state.commitLock();
+        context = state.context();
+        catalog = state.catalog();
+        journal = state.journal();
+        timestamps = state.timestamps();
         this.flusher = flusher;
         this.throttle = throttle;
         this.syncer = syncer;

@@ -96,11 +96,14 @@ public final class Family {
         return true;
     }
 
-    /** Replaces the runs, which now hold what the flushed memtables held. */
+    /** Replaces the runs, which now hold what its memtables among the flushed ones held. */
     synchronized void install(List<Run> runs, List<WriteBuffer> flushed) {
         List<WriteBuffer> buffers = new ArrayList<>(view.buffers());
-        buffers.removeAll(flushed);
-        flushed.forEach(WriteBuffer::retire);
+        for (WriteBuffer buffer : flushed) {
+            if (buffers.remove(buffer)) {
+                buffer.retire();
+            }
+        }
         replace(new View(buffers, runs, census));
     }
 

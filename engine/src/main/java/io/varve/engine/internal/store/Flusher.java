@@ -1,31 +1,22 @@
 package io.varve.engine.internal.store;
 
-import io.varve.core.internal.bytes.MalformedException;
-import io.varve.core.internal.entry.EntryCursor;
-import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Scheduler;
-import io.varve.engine.internal.store.Catalog.Flushed;
 import io.varve.error.StorageException;
 import io.varve.error.VarveException;
 import io.varve.memtable.internal.Memtable;
 import io.varve.sstable.internal.Table;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when a memtable is frozen, writes frozen ones out in the background, and then frees their log. */
+/** Decides when memtables are frozen, gives the frozen ones to a {@link FlushRound}, and then frees their log. */
 public final class Flusher {
     private static final int RETRY_TICKS = 4;
     /** So that a trickle of deletions with no grace period does not cost a flush each. */
     private static final int PURGE_CHECK_TICKS = 12;
 
-    private record Frozen(Family family, WriteBuffer buffer) {}
-
-    private final Object commitLock;
+    private final StoreState state;
     private final Context context;
-    private final Catalog catalog;
     private final Journal journal;
     private final Compactions compactions;
     private final Worker worker;
@@ -33,11 +24,11 @@ public final class Flusher {
     /** Guarded by the commit lock. */
     private long relievedThrough;
 
-    Flusher(Core core, Compactions compactions) {
-        commitLock = core.commitLock();
-        context = core.context();
-        catalog = core.catalog();
-        journal = core.journal();
+    Flusher(StoreState state, Compactions compactions) {
+        this.state = state;
+        context = state.context();
+
+        journal = state.journal();
         this.compactions = compactions;
         worker = new Worker(context.scheduler(), Scheduler.Lane.FLUSH, this::step);
     }
@@ -47,7 +38,7 @@ public final class Flusher {
         context.health().checkWritable();
         family.checkUsable();
         long through;
-        synchronized (commitLock) {
+        synchronized (state.commitLock()) {
             through = journal.applied();
             freeze(family);
         }
@@ -62,7 +53,7 @@ public final class Flusher {
     }
 
     List<Family> families() {
-        return catalog.families();
+        return state.catalog().families();
     }
 
     boolean isBusy() {
@@ -101,7 +92,7 @@ public final class Flusher {
     }
 
     boolean freeze(Family family) {
-        synchronized (commitLock) {
+        synchronized (state.commitLock()) {
             boolean froze = family.freeze();
             if (froze) {
                 wake();
@@ -149,7 +140,7 @@ public final class Flusher {
     /** Flushes everything on the calling thread, and says whether it could. No commit may start any more. */
     boolean close() {
         worker.stop();
-        synchronized (commitLock) {
+        synchronized (state.commitLock()) {
             families().forEach(Family::freeze);
         }
         flushAll();
@@ -168,9 +159,7 @@ public final class Flusher {
         worker.stop();
     }
 
-    /**
-     * Whether the active memtable holds a deletion that is past its grace period, or may be older than one in a run.
-     */
+    /** Whether the active memtable has a deletion past its grace period, or may be older than one in a run. */
     private boolean holdsUpPurge(Family family) {
         Memtable memtable = family.active().memtable();
         long deadBefore =
@@ -187,9 +176,12 @@ public final class Flusher {
         try {
             context.health().checkNotReadOnly();
             boolean restarting = journal.awaitsRestart();
-            List<Frozen> round = retainRound(restarting);
-            if (restarting || !round.isEmpty()) {
-                flushRound(round, restarting);
+            var round = new FlushRound(state, restarting);
+            if (restarting) {
+                round.run(journal::dropOldLog, this::afterFlush);
+                journal.start();
+            } else if (!round.isEmpty()) {
+                round.run(manifest -> {}, this::afterFlush);
             }
             releaseLog();
             failure = null;
@@ -200,80 +192,10 @@ public final class Flusher {
         }
     }
 
-    /**
-     * The oldest frozen memtables: two, or several small ones, share a manifest update. So must all that end an old
-     * log.
-     */
-    private List<Frozen> retainRound(boolean all) {
-        List<Frozen> frozen = new ArrayList<>();
-        for (Family family : families()) {
-            family.unpinnedView().frozen().forEach(buffer -> frozen.add(new Frozen(family, buffer)));
-        }
-        frozen.sort(Comparator.comparingLong(each -> each.buffer().firstSequence()));
-        List<Frozen> round = new ArrayList<>();
-        long bytes = 0;
-        for (Frozen each : frozen) {
-            if ((all || round.size() < 2 || bytes < context.sizes().memtableBytes() / 2)
-                    && each.buffer().tryRetain()) {
-                round.add(each);
-                bytes += each.buffer().bytes();
-            }
-        }
-        return round;
-    }
-
-    private void flushRound(List<Frozen> round, boolean restarting) {
-        List<Flushed> written = new ArrayList<>();
-        List<Errand<List<Table>>> writes =
-                round.stream().map(each -> new Errand<>(() -> write(each))).toList();
-        try {
-            if (round.size() == 2
-                    && round.get(1).buffer().bytes() >= context.sizes().memtableBytes() / 2) {
-                // Flushing lags, and spends much of its time waiting for the disk.
-                writes.get(1).offerTo(context.scheduler(), Scheduler.Lane.COMPACTION);
-            }
-            for (int i = 0; i < round.size(); i++) {
-                written.add(new Flushed(
-                        round.get(i).family(),
-                        round.get(i).buffer(),
-                        writes.get(i).finish()));
-            }
-            // Else a power cut could keep one family's part of a batch and lose another's.
-            round.forEach(each -> journal.syncAndPublish(each.buffer().lastSequence()));
-        } catch (RuntimeException | Error e) {
-            writes.forEach(write -> write.cancel(tables -> tables.forEach(Table::discard)));
-            throw e;
-        } finally {
-            round.forEach(each -> each.buffer().release());
-        }
-        catalog.commitFlushes(written, restarting ? journal::dropOldLog : manifest -> {});
-        for (Flushed flushed : written) {
-            context.counters().flushes.increment();
-            flushed.tables().forEach(table -> context.counters().flushedBytes.add(table.sizeBytes()));
-            // The rest of the log may hold an older write that a purge would fail to see.
-            if (journal.isReplayed()) {
-                compactions.afterFlush(flushed.family(), flushed.buffer().bytes());
-            }
-        }
-        if (restarting) {
-            journal.start();
-        }
-    }
-
-    private List<Table> write(Frozen frozen) {
-        Memtable memtable = frozen.buffer().memtable();
-        EntryCursor all = memtable.cursor(Long.MAX_VALUE);
-        // The merge only drops what range deletions cover.
-        EntryCursor entries = memtable.tombstoneCount() == 0 ? all : new MergeCursor(List.of(all));
-        Family family = frozen.family();
-        try {
-            return family.folder()
-                    .writeAll(
-                            entries,
-                            family.schema().isVersioned(),
-                            context.sizes().fileBytes());
-        } catch (MalformedException e) {
-            throw family.damage(e);
+    private void afterFlush(Family family, long memtableBytes) {
+        // The rest of the log may hold an older write that a purge would fail to see.
+        if (journal.isReplayed()) {
+            compactions.afterFlush(family, memtableBytes);
         }
     }
 

@@ -94,6 +94,15 @@ public final class Health {
         checkOpen();
     }
 
+    /** Logs a fault that has no caller to be told. The logger is fetched late, which keeps opening a store fast. */
+    void warn(String what, Throwable cause) {
+        LoggerFactory.getLogger(Store.class).warn("The store at {} {}", root, what, cause);
+    }
+
+    void debug(String what, Throwable cause) {
+        LoggerFactory.getLogger(Store.class).debug("The store at {} {}", root, what, cause);
+    }
+
     private ReadOnlyException refusal() {
         Throwable cause = fault.get();
         return cause == null
@@ -107,7 +116,7 @@ public final class Health {
         try {
             scheduler.execute(Scheduler.Lane.CALLBACK, () -> tell(failure));
         } catch (RejectedExecutionException | OutOfMemoryError e) { // The store has closed, or no thread can start.
-            LoggerFactory.getLogger(Health.class).warn("The failure listener of the store at {} was not told", root, e);
+            warn("could not tell its failure listener", e);
         }
     }
 
@@ -115,7 +124,7 @@ public final class Health {
         try {
             listener.accept(failure);
         } catch (RuntimeException e) {
-            LoggerFactory.getLogger(Health.class).warn("The failure listener of the store at {} threw", root, e);
+            warn("has a failure listener that threw", e);
         }
     }
 }

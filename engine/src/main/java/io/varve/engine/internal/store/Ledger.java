@@ -1,8 +1,11 @@
 package io.varve.engine.internal.store;
 
 import io.varve.engine.internal.manifest.Manifest;
+import io.varve.sstable.internal.Table;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The manifest of an open store, and its only commit point. Whoever changes the manifest and memory together holds
@@ -33,10 +36,7 @@ final class Ledger {
         update(change, () -> {});
     }
 
-    /**
-     * Makes a change durable, and then has memory follow it. If this throws and the store is still writable, nothing
-     * has changed.
-     */
+    /** Makes a change durable, then has memory follow. A failure that leaves the store writable changes nothing. */
     synchronized void update(Consumer<Manifest> change, Runnable follow) {
         context.health().checkNotReadOnly();
         Manifest next = current.copy();
@@ -49,6 +49,24 @@ final class Ledger {
             follow.run();
         } catch (RuntimeException | Error e) {
             throw context.health().makeReadOnly(e);
+        }
+    }
+
+    /** Runs a change, under this lock, that returns which of some new files it adopted. The others are deleted. */
+    void adopt(List<Table> created, Supplier<List<Table>> change) {
+        List<Table> adopted = List.of();
+        try {
+            synchronized (this) {
+                adopted = change.get();
+            }
+        } finally {
+            for (Table table : created) {
+                // In a store that has turned read-only, the manifest on the disk may name it after all.
+                if (!adopted.contains(table) && !context.health().isReadOnly()) {
+                    table.markObsolete();
+                }
+                table.release();
+            }
         }
     }
 }

@@ -12,14 +12,14 @@ import java.util.TreeMap;
  * numbers, so the other order could meet a run with batches that the number excludes.
  */
 public final class Pins {
-    private final Core core;
+    private final StoreState state;
 
-    Pins(Core core) {
-        this.core = core;
+    Pins(StoreState state) {
+        this.state = state;
     }
 
     public long visibleSequence() {
-        return core.journal().visible();
+        return state.journal().visible();
     }
 
     public Moment now(Family family) {
@@ -46,8 +46,10 @@ public final class Pins {
     public Moment preview(Moment moment, Family family, BatchWriter batch) {
         batch.orderOperations();
         batch.stamp(
-                Math.max(core.context().clock().readMicros(), core.timestamps().highest() + 1), moment.nowMillis());
-        var buffer = core.context().newBuffer();
+                Math.max(
+                        state.context().clock().readMicros(), state.timestamps().highest() + 1),
+                moment.nowMillis());
+        var buffer = state.context().newBuffer();
         try {
             for (var operations = new BatchReader().wrap(batch.array(), 0, batch.length()); operations.next(); ) {
                 if (operations.family() == family.id()) {
@@ -64,13 +66,13 @@ public final class Pins {
     public Cut cut() {
         Map<Integer, View> views = new TreeMap<>();
         // The lock stops a memtable from being frozen between one family's pin and the next.
-        synchronized (core.commitLock()) {
-            core.context().health().checkOpen();
+        synchronized (state.commitLock()) {
+            state.context().health().checkOpen();
             try {
-                core.catalog().families().forEach(family -> views.put(family.id(), family.pin()));
-                Manifest manifest = core.ledger().current().copy();
-                manifest.raise(0, 0, core.timestamps().highest());
-                return new Cut(views, visibleSequence(), core.context().clock().nowMillis(), manifest);
+                state.catalog().families().forEach(family -> views.put(family.id(), family.pin()));
+                Manifest manifest = state.ledger().current().copy();
+                manifest.raise(0, 0, state.timestamps().highest());
+                return new Cut(views, visibleSequence(), state.context().clock().nowMillis(), manifest);
             } catch (RuntimeException | Error e) {
                 views.values().forEach(View::release);
                 throw e;
@@ -81,8 +83,8 @@ public final class Pins {
     private Moment pin(Family family, boolean unpublished) {
         View view = family.pin();
         try {
-            long sequence = unpublished ? core.journal().applied() : visibleSequence();
-            return new Moment(view, sequence, core.context().clock().nowMillis());
+            long sequence = unpublished ? state.journal().applied() : visibleSequence();
+            return new Moment(view, sequence, state.context().clock().nowMillis());
         } catch (RuntimeException | Error e) { // The clock is the user's.
             view.release();
             throw e;

@@ -8,22 +8,20 @@ import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.error.CorruptFileException;
 import org.slf4j.LoggerFactory;
 
-/**
- * Brings a store's memory back to where its manifest and log left off. Runs before any other thread knows the store.
- */
+/** Brings a store's memory back to where its manifest and log left off, before any other thread knows the store. */
 public final class Recovery {
-    private final Core core;
+    private final StoreState state;
     private final Context context;
     private final Flusher flusher;
     private final Manifest manifest;
     private final boolean writable;
     private final BatchReader operations = new BatchReader();
 
-    Recovery(Core core, Flusher flusher) {
-        this.core = core;
+    Recovery(StoreState state, Flusher flusher) {
+        this.state = state;
         this.flusher = flusher;
-        context = core.context();
-        manifest = core.ledger().current();
+        context = state.context();
+        manifest = state.ledger().current();
         writable = !context.health().isReadOnly();
     }
 
@@ -42,7 +40,7 @@ public final class Recovery {
     /** Writes nothing that needs space, so a store on a full disk opens and can be read. */
     void run() {
         StoreDirectory directory = context.directory();
-        manifest.families().values().forEach(core.catalog()::open);
+        manifest.families().values().forEach(state.catalog()::open);
         var replay = new LogReplay(directory.disk(), directory.log(), manifest.log());
         if (writable) {
             directory.createLog();
@@ -54,11 +52,11 @@ public final class Recovery {
         }
         long lastSequence = replay.replay(this::apply);
         checkLogReaches(directory, manifest, lastSequence);
-        core.timestamps().startAboveHighest();
-        core.catalog().families().forEach(Family::freeze);
-        core.journal().endReplay(lastSequence);
+        state.timestamps().startAboveHighest();
+        state.catalog().families().forEach(Family::freeze);
+        state.journal().endReplay(lastSequence);
         if (writable && manifest.log().isEmpty()) {
-            core.journal().start();
+            state.journal().start();
         } else if (writable) {
             LoggerFactory.getLogger(Recovery.class)
                     .info("The store at {} was not closed, and has replayed its log", directory.root());
@@ -68,24 +66,24 @@ public final class Recovery {
 
     private void apply(long sequence, byte[] batch, int offset, int length) {
         boolean full = false;
-        core.timestamps().observe(operations.wrap(batch, offset, length).baseTimestamp());
+        state.timestamps().observe(operations.wrap(batch, offset, length).baseTimestamp());
         while (operations.next()) {
             if (operations.hasAssignedTimestamp()) {
-                core.timestamps().observe(operations.entry().timestamp());
+                state.timestamps().observe(operations.entry().timestamp());
             }
-            Family family = core.catalog().find(operations.family());
+            Family family = state.catalog().find(operations.family());
             if (family != null && sequence > manifest.family(family.id()).flushedSequence()) {
                 family.active().apply(operations, sequence);
                 full |= family.active().bytes() >= context.sizes().memtableBytes();
             }
         }
         if (full) {
-            core.catalog().families().stream()
+            state.catalog().families().stream()
                     .filter(family -> family.active().bytes() >= context.sizes().memtableBytes())
                     .forEach(Family::freeze);
         }
         if (writable && flusher.failure() == null && isOverBudget()) {
-            core.catalog().families().forEach(Family::freeze);
+            state.catalog().families().forEach(Family::freeze);
             flusher.flushAll();
         }
     }
@@ -95,7 +93,7 @@ public final class Recovery {
         if (context.budget().unflushedBytes() < context.sizes().memtablesBytes()) {
             return false;
         }
-        long ownBytes = core.catalog().families().stream()
+        long ownBytes = state.catalog().families().stream()
                 .mapToLong(family -> family.unpinnedView().memtableBytes())
                 .sum();
         return ownBytes >= context.sizes().memtableBytes();

@@ -7,12 +7,8 @@ import io.varve.error.StorageException;
 import io.varve.sstable.internal.Table;
 import java.util.List;
 import java.util.Objects;
-import org.slf4j.LoggerFactory;
 
-/**
- * Creates, alters, truncates and drops. Each is one manifest update under the commit lock, which gives it a place in
- * the order of commits.
- */
+/** Creates, alters, truncates and drops. Each is one manifest update, which the commit lock orders among commits. */
 public final class SchemaChanges {
     private final Object commitLock;
     private final Context context;
@@ -21,12 +17,12 @@ public final class SchemaChanges {
     private final Journal journal;
     private final Flusher flusher;
 
-    SchemaChanges(Core core, Flusher flusher) {
-        commitLock = core.commitLock();
-        context = core.context();
-        catalog = core.catalog();
-        ledger = core.ledger();
-        journal = core.journal();
+    SchemaChanges(StoreState state, Flusher flusher) {
+        commitLock = state.commitLock();
+        context = state.context();
+        catalog = state.catalog();
+        ledger = state.ledger();
+        journal = state.journal();
         this.flusher = flusher;
     }
 
@@ -127,11 +123,7 @@ public final class SchemaChanges {
         try {
             context.pool().disk().delete(context.directory().schema(family.id()));
         } catch (StorageException e) {
-            LoggerFactory.getLogger(SchemaChanges.class)
-                    .warn(
-                            "The dropped family {} leaves a file until the store closes",
-                            family.schema().qualifiedName(),
-                            e);
+            context.health().warn("keeps a file of a dropped family until it closes", e);
         }
     }
 

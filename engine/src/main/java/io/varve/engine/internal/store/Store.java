@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
 
 /** Puts the parts of a store together, and takes them apart in the right order. No data passes through it. */
 public final class Store implements AutoCloseable {
@@ -20,14 +19,14 @@ public final class Store implements AutoCloseable {
         CREATE
     }
 
-    private final Core core;
+    private final StoreState state;
     private final Context context;
     private final Handle lock;
     private final Compactions compactions;
     private final Flusher flusher;
     private final Syncer syncer;
     private final Committer committer;
-    private final SchemaChanges schema;
+    private final SchemaChanges schemaChanges;
     private final Pins pins;
     private final Leases leases;
     private final Worker leakCollector;
@@ -37,13 +36,13 @@ public final class Store implements AutoCloseable {
     private Store(Context context, Manifest manifest, Handle lock) {
         this.context = context;
         this.lock = lock;
-        core = Core.of(context, manifest);
-        compactions = new Compactions(core);
-        flusher = new Flusher(core, compactions);
-        syncer = new Syncer(core);
-        committer = new Committer(core, flusher, new Throttle(core, flusher, compactions, syncer), syncer);
-        schema = new SchemaChanges(core, flusher);
-        pins = new Pins(core);
+        state = StoreState.of(context, manifest);
+        compactions = new Compactions(state);
+        flusher = new Flusher(state, compactions);
+        syncer = new Syncer(state);
+        committer = new Committer(state, flusher, new Throttle(state, flusher, compactions, syncer), syncer);
+        schemaChanges = new SchemaChanges(state, flusher);
+        pins = new Pins(state);
         leases = new Leases(context.health());
         leakCollector = new Worker(context.scheduler(), Scheduler.Lane.FLUSH, leases::reclaimAbandoned);
     }
@@ -86,15 +85,15 @@ public final class Store implements AutoCloseable {
     }
 
     public Catalog catalog() {
-        return core.catalog();
+        return state.catalog();
     }
 
     public Committer committer() {
         return committer;
     }
 
-    public SchemaChanges schema() {
-        return schema;
+    public SchemaChanges schemaChanges() {
+        return schemaChanges;
     }
 
     public Flusher flusher() {
@@ -114,7 +113,7 @@ public final class Store implements AutoCloseable {
     }
 
     public long logBytes() {
-        return core.journal().sizeBytes();
+        return state.journal().sizeBytes();
     }
 
     @Override
@@ -123,18 +122,14 @@ public final class Store implements AutoCloseable {
             if (!context.health().isClosed() && !context.health().isReadOnly()) {
                 compactions.awaitBacklog();
             }
-        } catch (RejectedExecutionException
-                | OutOfMemoryError e) { // Another call has closed it, or no thread can start.
-            LoggerFactory.getLogger(Store.class)
-                    .debug(
-                            "The store at {} closes without merging",
-                            context.directory().root(),
-                            e);
+        } catch (RejectedExecutionException | OutOfMemoryError e) {
+            // Another call has closed it, or no thread can start.
+            context.health().debug("closes without merging", e);
         }
         if (!context.health().markClosed()) {
             return;
         }
-        synchronized (core.commitLock()) { // Waits for the commit in progress. Every later one sees the mark.
+        synchronized (state.commitLock()) { // Waits for the commit in progress. Every later one sees the mark.
             ticking.close();
         }
         compactions.stop();
@@ -145,7 +140,7 @@ public final class Store implements AutoCloseable {
 
     private void start(boolean writable) {
         try {
-            new Recovery(core, flusher).run();
+            new Recovery(state, flusher).run();
         } catch (RuntimeException | Error e) {
             context.health().markClosed();
             shutDown(false);
@@ -172,11 +167,7 @@ public final class Store implements AutoCloseable {
                 leakCollector.wake();
             }
         } catch (RuntimeException e) { // The user's clock may throw, and that must not end the ticks.
-            LoggerFactory.getLogger(Store.class)
-                    .debug(
-                            "A tick of the store at {} failed",
-                            context.directory().root(),
-                            e);
+            context.health().debug("failed in a tick", e);
         }
     }
 
@@ -185,20 +176,16 @@ public final class Store implements AutoCloseable {
         flusher.stop();
         leakCollector.stop();
         leases.closeAll();
-        core.catalog().closeAll();
+        state.catalog().closeAll();
         context.budget().leave(flusher);
         context.scheduler().signal();
         try {
-            core.journal().close(allFlushed);
+            state.journal().close(allFlushed);
             if (allFlushed) {
-                context.directory().deleteGarbage(core.ledger().current());
+                context.directory().deleteGarbage(state.ledger().current());
             }
         } catch (VarveException e) {
-            LoggerFactory.getLogger(Store.class)
-                    .warn(
-                            "The store at {} leaves some tidying to its next open",
-                            context.directory().root(),
-                            e);
+            context.health().warn("leaves some tidying to its next open", e);
         } finally {
             lock.close();
             context.pool().release();

@@ -19,9 +19,9 @@ final class Syncer {
     private volatile long periodicTarget;
     private volatile long overdue;
 
-    Syncer(Core core) {
-        context = core.context();
-        journal = core.journal();
+    Syncer(StoreState state) {
+        context = state.context();
+        journal = state.journal();
         worker = new Worker(context.scheduler(), Scheduler.Lane.LOG, this::step);
     }
 

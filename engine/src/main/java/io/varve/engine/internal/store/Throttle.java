@@ -25,10 +25,10 @@ final class Throttle {
     /** Delays too short to sleep for are saved up. */
     private final AtomicLong owedNanos = new AtomicLong();
 
-    Throttle(Core core, Flusher flusher, Compactions compactions, Syncer syncer) {
-        context = core.context();
+    Throttle(StoreState state, Flusher flusher, Compactions compactions, Syncer syncer) {
+        context = state.context();
         budget = context.budget();
-        journal = core.journal();
+        journal = state.journal();
         this.flusher = flusher;
         this.compactions = compactions;
         this.syncer = syncer;

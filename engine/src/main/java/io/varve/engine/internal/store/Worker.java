@@ -25,9 +25,7 @@ final class Worker {
         retry();
     }
 
-    /**
-     * Like {@link #wake}, for a caller that must not fail. If no thread can start, the step waits for a {@link #retry}.
-     */
+    /** {@link #wake} for a caller that must not fail. If no thread can start, the step waits for a {@link #retry}. */
     void wakeOrDefer() {
         try {
             wake();

@@ -16,9 +16,7 @@ public enum Scalar implements Encoding {
     INT,
     LONG,
     DOUBLE,
-    /**
-     * Serialized as epoch milliseconds in 8 bytes if that is exact, and otherwise as seconds in 8 and nanoseconds in 4.
-     */
+    /** Serialized as epoch milliseconds in 8 bytes if that is exact, else as seconds in 8 and nanoseconds in 4. */
     INSTANT,
     UUID,
     TIME_UUID,

@@ -7,13 +7,13 @@ import io.varve.engine.internal.manifest.Manifest;
  *
  * @param commitLock held to commit, to freeze a memtable, to change the schema and to take a snapshot
  */
-record Core(
+record StoreState(
         Context context, Object commitLock, Timestamps timestamps, Ledger ledger, Journal journal, Catalog catalog) {
 
-    static Core of(Context context, Manifest manifest) {
+    static StoreState of(Context context, Manifest manifest) {
         var timestamps = new Timestamps(manifest.highestTimestamp());
         var ledger = new Ledger(context, manifest, timestamps);
-        return new Core(
+        return new StoreState(
                 context, new Object(), timestamps, ledger, new Journal(context, ledger), new Catalog(context, ledger));
     }
 }

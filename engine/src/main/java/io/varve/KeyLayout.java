@@ -18,7 +18,7 @@ import io.varve.engine.internal.type.Tokens;
 import io.varve.error.InvalidInputException;
 
 /** Turns a family's row keys and names into the engine's keys, and back. */
-final class Layout<R, N> {
+final class KeyLayout<R, N> {
     private static final String COLUMN = "the column name";
     private static final String SUPER_COLUMN = "the super column's name";
 
@@ -44,7 +44,7 @@ final class Layout<R, N> {
     private final boolean tokenOrder;
     private final boolean versioned;
 
-    private Layout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, Naming naming, String role) {
+    private KeyLayout(Family family, Type<R> rowType, Type<N> nameType, byte[] namePrefix, Naming naming, String role) {
         this.role = role;
         this.family = family;
         this.rowType = rowType;
@@ -55,27 +55,29 @@ final class Layout<R, N> {
         versioned = family.schema().isVersioned();
     }
 
-    static <R, N> Layout<R, N> of(Family family, Type<R> rowType, Type<N> nameType) {
+    static <R, N> KeyLayout<R, N> of(Family family, Type<R> rowType, Type<N> nameType) {
         Naming naming = family.schema().shape() == Schema.Shape.SUPER ? Naming.PAIRED : Naming.WHOLE;
-        return new Layout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, naming, COLUMN);
+        return new KeyLayout<>(family, rowType, nameType, new byte[] {Keys.NAME_MARKER}, naming, COLUMN);
     }
 
     /** The layout whose names are only the first part of this one's. */
-    <S> Layout<R, S> superColumns(Type<S> superType) {
-        return new Layout<>(family, rowType, superType, namePrefix, Naming.WHOLE, SUPER_COLUMN);
+    <S> KeyLayout<R, S> superColumns(Type<S> superType) {
+        return new KeyLayout<>(family, rowType, superType, namePrefix, Naming.WHOLE, SUPER_COLUMN);
     }
 
     /** The layout of the names that follow one of this one's. */
-    <M> Layout<R, M> under(N superColumn, Type<M> subType, Scratch scratch) {
+    <M> KeyLayout<R, M> under(N superColumn, Type<M> subType, Scratch scratch) {
         byte[] prefix = new ByteWriter()
                 .put(name(superColumn, false, scratch))
                 .putByte(Composite.GOES_ON)
                 .toArray();
-        return new Layout<>(family, rowType, subType, prefix, Naming.WHOLE, COLUMN);
+        return new KeyLayout<>(family, rowType, subType, prefix, Naming.WHOLE, COLUMN);
     }
 
-    Layout<R, N> withShortNames() {
-        return naming == Naming.PAIRED ? this : new Layout<>(family, rowType, nameType, namePrefix, Naming.SHORT, role);
+    KeyLayout<R, N> withShortNames() {
+        return naming == Naming.PAIRED
+                ? this
+                : new KeyLayout<>(family, rowType, nameType, namePrefix, Naming.SHORT, role);
     }
 
     Family family() {
