@@ -14,7 +14,7 @@ public sealed interface Damage permits DamageReport {
      */
     boolean losesData();
 
-    /** The keyspace and family, with a dot between. Empty if the log or the manifest was hit, and so any family. */
+    /** The keyspace and family, with a dot between. Empty if any family may be affected, as by a damaged log. */
     Optional<String> family();
 
     /** The first row that may be affected, in the family's order and stored type. Empty if there is no lower bound. */

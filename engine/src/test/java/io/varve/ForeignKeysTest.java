@@ -44,16 +44,20 @@ class ForeignKeysTest {
     }
 
     @Test
-    void keysWithoutVersionsFailReadsAndFlushesAsDamage() {
+    void aLoggedKeyWithoutItsVersionIsDamageInItsSegment() {
         describeAs("utf8", 3);
-        ColumnFamily<?, ?, ?> family = open();
+        Path segment = store.files(".log").get(0);
 
-        assertNamesTheFolder(() -> family.rows().count());
-        assertThatThrownBy(family::flush).hasMessageContaining(FOLDER + ": ");
+        assertThatThrownBy(this::open)
+                .isInstanceOfSatisfying(
+                        CorruptFileException.class, e -> assertThat(e.file()).isEqualTo(segment));
+        assertThat(store.verify()).isNotEmpty().allMatch(damage -> damage.file().equals(segment));
+        assertThat(store.salvage(Path.of("/salvaged")))
+                .anyMatch(damage -> damage.file().equals(segment));
     }
 
     @Test
-    void keysWithoutVersionsFailACompactionAndAreASalvagesLoss() {
+    void flushedKeysWithoutVersionsFailReadsAndCompactionsAndAreASalvagesLoss() {
         open();
         store.close();
         describeAs("utf8", 3);
@@ -61,7 +65,9 @@ class ForeignKeysTest {
         assertThat(store.salvage(Path.of("/salvaged")))
                 .hasSize(2)
                 .allMatch(damage -> damage.losesData() && damage.file().startsWith(FOLDER));
-        assertNamesTheFolder(open()::compact);
+        ColumnFamily<?, ?, ?> family = open();
+        assertNamesTheFolder(() -> family.rows().count());
+        assertNamesTheFolder(family::compact);
     }
 
     private void describeAs(String keyType, int versions) {

@@ -88,10 +88,8 @@ public final class Survey implements AutoCloseable {
         } catch (CorruptFileException e) { // It is some other table, or it is decaying as it is read.
             losses.lost(KeyRange.ALL, e);
         } catch (MalformedException e) {
-            losses.lost(
-                    KeyRange.ALL,
-                    new CorruptFileException(
-                            folder.file(file.id()), "its keys do not fit the schema: " + e.getMessage()));
+            String cause = "its keys do not fit the schema: " + e.getMessage();
+            losses.lost(KeyRange.ALL, new CorruptFileException(folder.file(file.id()), cause));
         }
     }
 
@@ -99,9 +97,12 @@ public final class Survey implements AutoCloseable {
     void readLog(Manifest manifest, ObjLongConsumer<BatchReader> reader) {
         var operations = new BatchReader();
         LogReplay.Handler handler = (sequence, batch, offset, length) -> {
-            operations.wrap(batch, offset, length);
-            while (operations.next()) {
-                // Decoding throws if any of it is malformed.
+            // The first pass throws if any of it is malformed.
+            for (operations.wrap(batch, offset, length); operations.next(); ) {
+                StoredFamily family = manifest.families().get(operations.family());
+                if (family != null) {
+                    family.schema().checkFits(operations);
+                }
             }
             for (operations.wrap(batch, offset, length); operations.next(); ) {
                 reader.accept(operations, sequence);

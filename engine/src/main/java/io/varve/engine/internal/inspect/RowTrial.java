@@ -182,10 +182,8 @@ final class RowTrial {
             if (run == null) {
                 return log;
             }
-            return run.pieces()
-                    .get(Math.max(0, run.floor(entry.key(), entry.keyLength())))
-                    .table()
-                    .file();
+            int holder = Math.max(0, run.floor(entry.key(), entry.keyLength()));
+            return run.pieces().get(holder).table().file();
         }
     }
 }

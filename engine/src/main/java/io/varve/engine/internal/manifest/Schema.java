@@ -1,5 +1,7 @@
 package io.varve.engine.internal.manifest;
 
+import io.varve.core.internal.batch.BatchReader;
+import io.varve.core.internal.bytes.MalformedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,14 @@ public record Schema(
 
     public boolean isVersioned() {
         return settings.versions() > 1;
+    }
+
+    /** Refuses a logged operation that was not made for a family like this one. A range has no version in any. */
+    public void checkFits(BatchReader operation) {
+        if (!operation.isRangeDeletion() && operation.isVersioned() != isVersioned()) {
+            throw new MalformedException(
+                    "it and the manifest disagree on whether " + qualifiedName() + " keeps versions");
+        }
     }
 
     public String qualifiedName() {

@@ -87,7 +87,7 @@ public final class Compactions {
     void tick(long newTick) {
         tick = newTick;
         if (newTick % CHECK_TICKS == 0) {
-            for (FamilyCompaction compaction : byFamily.values()) {
+            for (FamilyCompaction compaction : List.copyOf(byFamily.values())) {
                 if (compaction.family.isDropped()) {
                     measureBacklog(compaction);
                     byFamily.remove(compaction.family);

@@ -1,6 +1,5 @@
 package io.varve.engine.internal.store;
 
-import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.MergeCursor;
 import io.varve.core.internal.system.Scheduler;
@@ -96,15 +95,9 @@ final class FlushRound {
         EntryCursor all = memtable.cursor(Long.MAX_VALUE);
         // The merge only drops what range deletions cover.
         EntryCursor entries = memtable.tombstoneCount() == 0 ? all : new MergeCursor(List.of(all));
-        try {
-            return family.folder()
-                    .writeAll(
-                            entries,
-                            family.schema().isVersioned(),
-                            context.sizes().fileBytes());
-        } catch (MalformedException e) {
-            throw family.damage(e);
-        }
+        return family.folder()
+                .writeAll(
+                        entries, family.schema().isVersioned(), context.sizes().fileBytes());
     }
 
     /** Returns the tables that the manifest now names. */

@@ -73,6 +73,7 @@ public final class Recovery {
             }
             Family family = state.catalog().find(operations.family());
             if (family != null && sequence > manifest.family(family.id()).flushedSequence()) {
+                family.schema().checkFits(operations);
                 family.active().apply(operations, sequence);
                 full |= family.active().bytes() >= context.sizes().memtableBytes();
             }
