@@ -23,6 +23,7 @@ import java.util.zip.GZIPInputStream;
 /** The flights on the heap: the input of the load, and the source of every right answer. */
 final class Flights {
     private static final String HEADER = "date,delay,distance,origin,destination";
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final int GENERATED_AIRPORTS = 250;
     private static final int GENERATED_PER_MINUTE = 11;
 
@@ -67,10 +68,11 @@ final class Flights {
         try (InputStream raw = Files.newInputStream(file);
                 var lines = new BufferedReader(new InputStreamReader(
                         file.toString().endsWith(".gz") ? new GZIPInputStream(raw) : raw, UTF_8))) {
-            if (!HEADER.equals(lines.readLine())) {
+            String header = lines.readLine();
+            if (!HEADER.equals(header) && !(BYTE_ORDER_MARK + HEADER).equals(header)) {
                 throw new IOException(file + " does not start with the line " + HEADER);
             }
-            lines.lines().limit(most).forEach(line -> flights.add(parse(line)));
+            lines.lines().filter(line -> !line.isBlank()).limit(most).forEach(line -> flights.add(parse(line)));
         }
         if (flights.isEmpty()) {
             throw new IOException(file + " has no flight");
