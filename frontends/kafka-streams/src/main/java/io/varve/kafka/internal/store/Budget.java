@@ -19,6 +19,7 @@ final class Budget {
     private static final Logger LOG = LoggerFactory.getLogger(Budget.class);
     private static final long DEFAULT_BYTES = 256L << 20;
     private static final long MIN_BYTES = 16L << 20;
+    private static final long MAX_BACKLOG_BYTES = 8L << 20;
 
     private static @Nullable Resources shared;
     private static long sharedBytes;
@@ -40,6 +41,11 @@ final class Budget {
     static void close(Varve db) {
         db.close();
         release();
+    }
+
+    /** The heap for one store's {@link Backlog}. Many stores have small memtables, which gain little from one. */
+    static synchronized long backlogBytes() {
+        return Math.min(MAX_BACKLOG_BYTES, sharedBytes / 8 / Math.max(1, users));
     }
 
     private static long bytes(Map<String, Object> settings) {

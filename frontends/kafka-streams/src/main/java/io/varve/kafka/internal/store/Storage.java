@@ -50,6 +50,7 @@ final class Storage {
     private final Segments segments;
     private final Checkpoint checkpoint;
     private final Transaction transaction = new Transaction();
+    private final Backlog restored = new Backlog();
     private final Map<TopicPartition, Long> offsets;
     private final Position position;
 
@@ -141,7 +142,7 @@ final class Storage {
     }
 
     synchronized byte @Nullable [] get(byte[] key, boolean committedOnly) {
-        checkOpen();
+        catchUp();
         long time = layout.timeOf(key);
         if (time < layout.firstLiveTime(streamTime(committedOnly)) || key.length > layout.maxKeyBytes()) {
             return null;
@@ -158,6 +159,9 @@ final class Storage {
 
     /** The segments that there are now between two times. Each is opened when the iterator reaches it. */
     synchronized Iterator<SegmentScan> scan(Range range, long fromTime, long toTime, boolean committedOnly) {
+        if (open) {
+            catchUp();
+        }
         NavigableSet<Long> ids = new TreeSet<>(segments.ids());
         ids.addAll(transaction.segmentIds());
         ids = ids.subSet(layout.segmentOf(fromTime), true, layout.segmentOf(toTime), true);
@@ -212,7 +216,7 @@ final class Storage {
         entries.forEach(entry -> put(entry.key.get(), entry.value));
     }
 
-    /** These records are committed, so they go straight to disk and need no mark. */
+    /** These records are committed, so they join no transaction and need no mark. */
     synchronized void restore(Collection<ConsumerRecord<byte[], byte[]>> records) {
         writtenSinceOpening = true;
         for (var record : records) {
@@ -220,15 +224,13 @@ final class Storage {
             ChangelogRecordDeserializationHelper.applyChecksAndUpdatePosition(record, changelogHasPositions, position);
         }
         long firstLive = layout.firstLiveSegment(streamTime);
+        for (var record : records) {
+            write(restored, layout.segmentOf(layout.timeOf(record.key())), record.key(), record.value());
+        }
+        if (restored.bytes() >= Budget.backlogBytes()) {
+            catchUp();
+        }
         try {
-            Segments.Writer writer = segments.writer();
-            for (var record : records) {
-                long segment = layout.segmentOf(layout.timeOf(record.key()));
-                if (segment >= firstLive) {
-                    write(writer, segment, record.key(), record.value());
-                }
-            }
-            writer.lastBatch().commit();
             advanceCommitted(firstLive);
         } catch (VarveException e) {
             throw failure(e);
@@ -243,6 +245,7 @@ final class Storage {
         if (!open) {
             return;
         }
+        catchUp();
         Map<TopicPartition, Long> next = offsetsAfter(given);
         // Streams gives no offset to a store whose transaction it has aborted, and may die before it wipes that store.
         boolean distrusted = exactlyOnce && given.isEmpty() && hasChangelog();
@@ -268,8 +271,14 @@ final class Storage {
 
     /** Discards the open transaction. */
     synchronized void close() {
-        if (open) {
+        if (!open) {
+            return;
+        }
+        try {
+            catchUp();
+        } finally {
             open = false;
+            restored.clear();
             transaction.clear();
             Budget.close(db);
         }
@@ -277,7 +286,7 @@ final class Storage {
 
     /** Runs several operations with no other thread's between them. */
     synchronized <T extends @Nullable Object> T call(Supplier<T> operations) {
-        checkOpen();
+        catchUp();
         try {
             return operations.get();
         } catch (VarveException e) {
@@ -343,7 +352,7 @@ final class Storage {
     }
 
     private void beginWrite() {
-        checkOpen();
+        catchUp();
         writtenSinceOpening = true;
         if (exactlyOnce && !transactional && !marked) {
             checkpoint.markUncommitted();
@@ -368,9 +377,21 @@ final class Storage {
         return Math.min(layout.firstLiveSegment(streamTime), layout.segmentOf(uncollectedFrom));
     }
 
-    private void checkOpen() {
+    /** Comes before anything that reads, writes or saves an offset. Throws if the store has closed. */
+    private void catchUp() {
         if (!open) {
             throw closed();
+        }
+        if (restored.isEmpty()) {
+            return;
+        }
+        try {
+            Segments.Writer writer = segments.writer();
+            restored.writeTo(writer, layout.firstLiveSegment(streamTime));
+            writer.lastBatch().commit();
+            restored.clear();
+        } catch (VarveException e) {
+            throw failure(e);
         }
     }
 
