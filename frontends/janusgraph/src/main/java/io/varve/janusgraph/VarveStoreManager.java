@@ -40,6 +40,10 @@ import org.janusgraph.diskstorage.keycolumnvalue.StoreTransaction;
  *
  * <p>Each of JanusGraph's stores is a family in the keyspace {@code janusgraph}. Managers in one JVM may share a
  * directory, and the last to close closes it. Thread-safe.
+ *
+ * <p>An application needs only the constructor, {@link #checkpoint} and {@link #close}, and those only for a backup. The
+ * rest is for JanusGraph. Varve's exceptions are the cause of a {@code TemporaryBackendException} if the disk failed, and
+ * otherwise of a {@code PermanentBackendException}, as after the store has closed.
  */
 public final class VarveStoreManager extends LocalStoreManager implements KeyColumnValueStoreManager, AutoCloseable {
     private static final String KEYSPACE = "janusgraph";
@@ -82,6 +86,7 @@ public final class VarveStoreManager extends LocalStoreManager implements KeyCol
      * Makes a new or empty directory into a copy of the graph as it is now, while writes go on. To restore the copy,
      * open it as a graph.
      *
+     * @throws BackendException if the target holds something or cannot be written
      * @see Varve#checkpoint
      */
     public void checkpoint(Path target) throws BackendException {
@@ -147,7 +152,7 @@ public final class VarveStoreManager extends LocalStoreManager implements KeyCol
         throw new UnsupportedOperationException("a Varve store is not partitioned");
     }
 
-    /** A second call does nothing. */
+    /** Closes the store unless another manager shares it. A second call does nothing. */
     @Override
     public void close() {
         share.close();
@@ -155,7 +160,6 @@ public final class VarveStoreManager extends LocalStoreManager implements KeyCol
 
     private Table open(String name) throws BackendException {
         var family = Faults.call(() -> db.keyspace(KEYSPACE).family(name, Type.BYTES, Type.BYTES, Type.BYTES, FAMILY));
-
         var table = new Table(family, getMetaDataSchema(name));
         tables.put(name, table);
         return table;

@@ -3,6 +3,7 @@ package io.varve.janusgraph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.FamilyOptions;
 import io.varve.Type;
 import io.varve.Varve;
 import io.varve.error.ClosedException;
@@ -12,6 +13,7 @@ import io.varve.error.StoreInUseException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.janusgraph.diskstorage.BackendException;
@@ -35,6 +37,19 @@ class ManagerTest extends StoreFixture {
         manager.close();
         try (Varve db = Varve.open(directory)) {
             assertThat(db.keyspaces()).containsExactly("janusgraph");
+        }
+    }
+
+    /** Graphs on disk depend on this, so it never changes. */
+    @Test
+    void aStoreIsAFamilyWithTheSameBytes() throws BackendException {
+        put("k", "c", "v");
+        manager.close();
+        try (Varve db = Varve.open(directory)) {
+            var options = FamilyOptions.defaults().gcGrace(Duration.ZERO);
+            var family = db.keyspace("janusgraph").family(STORE, Type.BYTES, Type.BYTES, Type.BYTES, options);
+            assertThat(family.get(new byte[] {'k'}, new byte[] {'c'}).orElseThrow())
+                    .containsExactly('v');
         }
     }
 
