@@ -25,6 +25,9 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * </ul>
  *
  * <p>If a {@code BeforeAll} method takes one, all the tests of the class share that store.
+ *
+ * <p>The extension owns them, and closes them when the test, or else the class, has ended. A test closes only its own
+ * driver. Tests may run in parallel, and each of these objects is thread-safe.
  */
 public final class VarveExtension implements ParameterResolver {
     private static final Namespace NAMESPACE = Namespace.create(VarveExtension.class);

@@ -18,7 +18,6 @@ import io.varve.cli.internal.table.TableExport;
 import io.varve.cli.internal.table.TableImport;
 import io.varve.cli.internal.table.TableOptions;
 import io.varve.cli.internal.text.Console;
-import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.tools.Demo;
 import io.varve.cli.internal.tools.Dump;
@@ -35,9 +34,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
 
 /** The commands, with their arguments and help. */
 @Command(
@@ -54,6 +56,10 @@ final class Commands {
 
     private final Console console;
     private final Output out;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Picocli sets it.
+    private CommandSpec spec;
 
     Commands(Console console) {
         this.console = console;
@@ -88,7 +94,8 @@ final class Commands {
             @Mixin FileOptions options,
             @Mixin TableOptions tableOptions) {
         if (row == null ? columns != null : tableOptions.anyGiven()) {
-            throw new Failure(
+            throw badUsage(
+                    "import",
                     "--column needs --row, and --format, --ignore and --null are for a CQL table, without it");
         }
         try (TextFile file = options.open(path)) {
@@ -143,6 +150,7 @@ final class Commands {
             @Option(
                             names = "--format",
                             paramLabel = "FORMAT",
+                            converter = Format.OfFile.class,
                             description = "csv, json, or spreadsheet: CSV in which no cell runs as a formula.")
                     @Nullable
                     Format format) {
@@ -151,7 +159,7 @@ final class Commands {
             return;
         }
         if (file != null || (format != null && format != Format.JSON)) {
-            throw new Failure("a whole keyspace is only printed, as json; for a table, name KEYSPACE.TABLE");
+            throw badUsage("export", "a whole keyspace is only printed, as json; for a table, name KEYSPACE.TABLE");
         }
         try (Varve db = Stores.read(directory)) {
             Export.print(db, Stores.keyspace(db, name), out);
@@ -203,6 +211,10 @@ final class Commands {
             @Parameters(paramLabel = "DIR", description = STORE) Path directory,
             @Parameters(paramLabel = "TARGET", description = TARGET) Path target) {
         new Upkeep(out).backup(directory, target);
+    }
+
+    private ParameterException badUsage(String command, String message) {
+        return new ParameterException(spec.subcommands().get(command), message);
     }
 
     static final class Version implements IVersionProvider {

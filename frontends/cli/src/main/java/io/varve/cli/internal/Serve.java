@@ -5,6 +5,7 @@ import io.varve.Options;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.Cql;
+import io.varve.error.VarveException;
 import io.varve.server.Server;
 import io.varve.server.ServerOptions;
 import java.io.IOException;
@@ -116,6 +117,9 @@ final class Serve implements Callable<Integer> {
             stopping.await();
         } catch (UncheckedIOException e) {
             throw new Failure(e.getMessage() + "; --port and --host choose another address");
+        } catch (VarveException e) { // Said here, since the JVM may end as soon as the hook does.
+            warn(String.valueOf(e.getMessage()));
+            return ExitCode.SOFTWARE;
         } finally {
             closed.release();
         }

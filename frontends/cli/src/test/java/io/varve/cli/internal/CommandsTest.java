@@ -26,6 +26,18 @@ class CommandsTest {
     Path folder;
 
     @Test
+    void optionsThatCannotBeRightAreBadUsage() {
+        varve("import", "none", "k.t", "none.csv", "--column", "c").isBadUsage("--column needs --row");
+        varve("import", "none", "k.t", "none.csv", "--row", "r", "--null", "NA").isBadUsage("for a CQL table");
+        varve("import", "none", "k.t", "none.csv", "--format", "table").isBadUsage("not csv, spreadsheet or json");
+        varve("import", "none", "k.t", "none.csv", "--first-year", 50).isBadUsage("four digits");
+        varve("import", "none", "k.t", "none.csv", "--max-line", 0).isBadUsage("from 1 to");
+        varve("import", "none", "k.t", "none.csv", "--delimiter", "\"").isBadUsage("cannot be a quote");
+        varve("export", "none", "k.t", "--format", "jsonl").isBadUsage("json, which is JSON Lines");
+        varve("export", "none", "k", "--format", "csv").isBadUsage("name KEYSPACE.TABLE");
+    }
+
+    @Test
     void everyCommandHasHelp() {
         for (String command : List.of(
                 "demo", "import", "get", "stats", "init", "export", "cql", "explain", "dump", "verify", "salvage",

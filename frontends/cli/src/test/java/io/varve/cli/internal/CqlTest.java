@@ -31,6 +31,11 @@ class CqlTest {
     Path folder;
 
     @Test
+    void aCommandOfCqlshIsNamedAsOne() {
+        varve("cql", folder.resolve("cqlsh"), "-e", "consistency QUORUM").fails("CONSISTENCY belongs to cqlsh");
+    }
+
+    @Test
     void printsInEachFormatAndKeepsControlCharactersFromTerminals() {
         assertThat(piped(SCRIPT + "SELECT * FROM t", "cql", store()).succeeds()).isEqualTo("""
                 id  name               n

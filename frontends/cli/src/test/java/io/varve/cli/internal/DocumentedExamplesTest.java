@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.Keyspace;
 import io.varve.Type;
 import io.varve.Varve;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the examples of docs/cli.md, and expects the output that the page shows. */
 class DocumentedExamplesTest {
+    private static final Pattern WORD = Pattern.compile("\"[^\"]*\"|\\S+");
+
     @TempDir
     Path folder;
 
@@ -28,10 +32,31 @@ class DocumentedExamplesTest {
     }
 
     @Test
-    void cql() throws IOException {
+    void cqlExplainAndDump() throws IOException {
         String[] steps = block("cql", "console").split("(?m)^\\$ .*\n", -1);
         Path file = Files.writeString(folder.resolve("shop.cql"), steps[1]);
+
         assertThat(varve("cql", store(), "-f", file).succeeds()).isEqualTo(steps[2]);
+        for (String step : (block("explain", "console") + block("dump", "console")).split("(?m)^(?=\\$ )")) {
+            String[] commandAndOutput = step.split("\n", 2);
+            Object[] words = WORD.matcher(after(commandAndOutput[0], "$ bin/varve "))
+                    .results()
+                    .map(word -> word.group().replace("\"", ""))
+                    .map(word -> word.startsWith("data") ? folder.resolve(word) : word)
+                    .toArray();
+            String printed = varve(words).succeeds().replace(folder + File.separator, "");
+            assertThat(timeless(printed.replace(File.separatorChar, '/'))).isEqualTo(timeless(commandAndOutput[1]));
+        }
+    }
+
+    @Test
+    void aFailedImport() throws IOException {
+        String days = block("import", "console").split("(?m)^\\$ .*\n", -1)[1];
+        Path file = Files.writeString(folder.resolve("days.csv"), days.replace("2,6", "2"));
+
+        Run run = varve("import", store(), "weather.Days", file, "--row", "city", "--column", "day");
+
+        assertThat(run.err().replace(file.toString(), "days.csv")).isEqualToIgnoringNewLines(block("import", "text"));
     }
 
     @Test
@@ -73,6 +98,10 @@ class DocumentedExamplesTest {
         String page = Files.readString(Path.of("../../docs/cli.md")).replace("\r\n", "\n");
         return after(after(page, "\n## " + heading + "\n"), "```" + language + "\n")
                 .split("```", 2)[0];
+    }
+
+    private static String timeless(String text) {
+        return text.replaceAll("\\d{16}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z", "TIME");
     }
 
     private static String after(String text, String mark) {

@@ -224,7 +224,7 @@ class ImportTest {
         varve("import", store(), "w.Days", file, "--row", "city", "--column", "CITY")
                 .fails("\"city\" twice");
         varve("import", store(), "w.Days", file, "--row", "city", "--delimiter", "\"")
-                .fails("cannot be a quote");
+                .isBadUsage("cannot be a quote");
         varve("import", store(), "w.Days", folder.resolve("none.csv"), "--row", "city")
                 .fails("cannot read", "none.csv");
         varve("import", store(), "w.Days", folder, "--row", "city").fails("cannot read");

@@ -117,6 +117,22 @@ class LauncherTest {
     }
 
     @Test
+    @Tag("slow")
+    void archivesClassesOnceAndOnlyForAServer() throws Exception {
+        Run run = shell("""
+                unset JAVA_OPTS JDK_JAVA_OPTIONS
+                ./varve serve data --help
+                ./varve serve
+                echo asked >&2
+                ./varve serve data --port -1
+                ./varve serve data --port -1
+                """);
+
+        assertThat(run.out()).startsWith("Usage: varve serve");
+        assertThat(run.err()).containsOnlyOnce("archiving").containsSubsequence("asked", "archiving", "--port is from");
+    }
+
+    @Test
     void namesAMissingJdk() throws Exception {
         shell("JAVA_HOME=nowhere ./varve --help").fails("cannot run nowhere/bin/java");
     }

@@ -7,13 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.varve.cql.Cql;
 import io.varve.server.Server;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -110,6 +115,35 @@ class ServeTest {
 
     @Test
     @Tag("slow")
+    @DisabledOnOs(OS.WINDOWS)
+    void theManualsTrialOfTlsAndAPasswordWorks() throws Exception {
+        String trial = Files.readString(Path.of("../../docs/server.md"))
+                .split("```sh\n")[1]
+                .split("\n```")[0];
+        String script = trial.replace("bin/varve", "exec \"$JAVA\" " + Main.class.getName()) + " --port 0";
+        var builder = new ProcessBuilder("sh", "-ec", script).directory(folder.toFile());
+        builder.environment().put("JAVA", System.getProperty("java.home") + "/bin/java");
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        Path err = folder.resolve("err");
+        Process process = builder.redirectError(err.toFile()).start();
+        try {
+            String banner = process.inputReader(UTF_8).readLine();
+            assertThat(banner).as(Files.readString(err)).startsWith("Serving data on 127.0.0.1:");
+            String token = "\0cassandra\0"
+                    + Files.readString(folder.resolve("password")).strip();
+            try (Socket socket = trusting(folder.resolve("certificate.pem"))
+                    .getSocketFactory()
+                    .createSocket(InetAddress.getLoopbackAddress(), Integer.parseInt(banner.replaceAll(".*:", "")))) {
+                Rehearsal.ask(socket, 0x01, "\0\1\0\13CQL_VERSION\0\0053.0.0", 0x03);
+                Rehearsal.ask(socket, 0x0F, "\0\0\0" + (char) token.length() + token, 0x10);
+            }
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    @Tag("slow")
     void otherCommandsDoNotLoadNetty() throws Exception {
         Process process = java(List.of("-verbose:class"), "stats", noStore);
         try (Stream<String> lines = process.inputReader(UTF_8).lines()) {
@@ -128,6 +162,20 @@ class ServeTest {
         try (Cql cql = Cql.open(store)) {
             assertThat(cql.session().execute("SELECT * FROM ks.t")).hasSize(1);
         }
+    }
+
+    private static SSLContext trusting(Path certificate) throws Exception {
+        KeyStore trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        try (InputStream in = Files.newInputStream(certificate)) {
+            trusted.setCertificateEntry(
+                    "server", CertificateFactory.getInstance("X.509").generateCertificate(in));
+        }
+        var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(trusted);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return context;
     }
 
     private static Process java(List<String> flags, Object... arguments) throws IOException {

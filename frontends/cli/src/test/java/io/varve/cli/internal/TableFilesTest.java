@@ -112,6 +112,8 @@ class TableFilesTest {
         load("Rome,2001-02-01,,1\n").fails("the file needs a header");
         load("{\"city\": \"Rome\", \"day\": \"2001-02-01\"}\n{\"city\": }\n")
                 .fails("line 2: it is not JSON", "Loaded 1 line");
+        load("city,day\nRome,2001-02-01\n```\n").fails("line 3: it has only \"```\", but the header has 2 fields");
+        load("{\"city\": \"Rome\", // typed\n \"day\": \"2001-02-01\",}\n").succeeds();
         load("{\"city\": \"" + "x".repeat(30_000), "--max-line", 100).fails("longer than 100 characters", "--max-line");
         load("city,day,high,low\nRome,1/2/01,1,NA\n", "--ignore=High", "--dates=mdy", "--first-year=1950", "--null=NA")
                 .succeeds();

@@ -170,6 +170,44 @@ class ToolsTest {
     }
 
     @Test
+    void explainsWritesThatWereReplacedWithinTheLog() throws IOException {
+        Path crashed = folder.resolve("crashed");
+        try (Varve db = Varve.open(store())) {
+            var family = db.keyspace("app").family("F", Type.UTF8, Type.UTF8, Type.UTF8);
+            var other = db.keyspace("app").family("G", Type.UTF8, Type.UTF8, Type.UTF8);
+            db.batch().timestampMicros(1).put(family, "r", "n", "flushed").commit();
+            family.flush();
+            db.batch().timestampMicros(2).put(family, "r", "n", "old").commit();
+            db.batch().timestampMicros(3).put(family, "r", "n", "b").commit();
+            db.batch().timestampMicros(3).put(family, "r", "n", "a").commit();
+            db.batch()
+                    .timestampMicros(2)
+                    .put(family, "s", "n", "x")
+                    .put(other, "r", "n", "y")
+                    .commit();
+            db.sync();
+            FileUtils.copyDirectory(
+                    store().toFile(), crashed.toFile(), file -> !file.getName().startsWith("LOCK"));
+        }
+
+        assertThat(varve("explain", crashed, "app.F", "r").succeeds().replaceAll("\\d+\\.sst", "RUN"))
+                .endsWith("""
+                n
+                  3  log  b
+                    wins, and is live
+                  1  RUN  flushed
+                    loses to the write in log: that one is newer
+                    goes when a compaction merges it with what hides it
+                  3  log  a
+                    loses to the write in log: the timestamps tie, and the greater value wins, as bytes
+                    goes when the memtable is flushed
+                  2  log  old
+                    loses to the write in log: that one is newer
+                    goes when the memtable is flushed
+                """);
+    }
+
+    @Test
     void damageIsListedAndSalvageAndBackupLeaveStoresThatVerify() throws IOException {
         try (Varve db = Varve.open(store())) {
             var family = db.keyspace("app").family("F", Type.INT, Type.INT, Type.INT);

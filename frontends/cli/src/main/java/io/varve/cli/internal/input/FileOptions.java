@@ -34,6 +34,7 @@ public final class FileOptions {
     @Option(
             names = "--first-year",
             paramLabel = "YEAR",
+            converter = Year.class,
             description = "Years of two digits lie in the hundred years from this one.")
     @Nullable
     Integer firstYear;
@@ -50,7 +51,11 @@ public final class FileOptions {
             description = "That of times which name none, such as Europe/Oslo or +01:00. UTC by default.")
     ZoneId zone = ZoneOffset.UTC;
 
-    @Option(names = "--max-line", paramLabel = "CHARS", description = "The longest line. 1000000 by default.")
+    @Option(
+            names = "--max-line",
+            paramLabel = "CHARS",
+            converter = Length.class,
+            description = "The longest line. 1000000 by default.")
     int maxLineChars = 1_000_000;
 
     public TextFile open(Path file) {
@@ -67,7 +72,31 @@ public final class FileOptions {
             if (text.length() != 1) {
                 throw new TypeConversionException(Text.quote(text) + " is neither one character nor tab");
             }
+            if ("\"\r\n".contains(text)) {
+                throw new TypeConversionException("the delimiter cannot be a quote or a line break");
+            }
             return text.charAt(0);
         }
+    }
+
+    static final class Year implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return matching(text, "[0-9]{4}", "a year of four digits");
+        }
+    }
+
+    static final class Length implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return matching(text, "[1-9][0-9]{0,8}", "a whole number from 1 to 999999999");
+        }
+    }
+
+    private static Integer matching(String text, String digits, String meaning) {
+        if (!text.matches(digits)) {
+            throw new TypeConversionException(Text.quote(text) + " is not " + meaning);
+        }
+        return Integer.valueOf(text);
     }
 }

@@ -59,9 +59,13 @@ public final class Header {
                         + ", has no name in the header; name it, or quote the field that has the delimiter in it");
             }
         }
-        return fields.size() < width
-                ? Optional.of("it has " + Text.count(fields.size(), "field") + ", but the header has " + width)
-                : Optional.empty();
+        if (fields.size() >= width) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                fields.size() == 1
+                        ? "it has only " + Text.quote(fields.get(0)) + ", but the header has " + width + " fields"
+                        : "it has " + fields.size() + " fields, but the header has " + width);
     }
 
     /** Whether a line is this header again, as in files that were joined. */

@@ -1,6 +1,5 @@
 package io.varve.cli.internal.input;
 
-import io.varve.cli.internal.text.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -52,9 +51,6 @@ final class HeaderSearch {
     }
 
     private static CSVFormat.Builder format(char delimiter) {
-        if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
-            throw new Failure("the delimiter cannot be a quote or a line break");
-        }
         return CSVFormat.RFC4180.builder().setDelimiter(delimiter);
     }
 

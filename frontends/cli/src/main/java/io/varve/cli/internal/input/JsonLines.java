@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonLines implements Lines {
     private static final Pattern START = Pattern.compile("[\\ufeff\\s]*+(\\{|\\[\\s*+[{\\]])");
     private static final Pattern MARKS = Pattern.compile("^\\ufeff+");
-    /** The limit on a line bounds strings, and the types bound numbers. Python writes NaN without quotes. */
+    /** The limit on a line bounds strings, and the types bound numbers. Python writes NaN without quotes, and people leave comments and a last comma. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
@@ -31,6 +31,7 @@ public final class JsonLines implements Lines {
                     .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();
 

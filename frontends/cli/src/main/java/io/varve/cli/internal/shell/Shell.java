@@ -94,11 +94,13 @@ final class Shell {
         return text.matches("(?i)\\s*(exit|quit)\\s*;?\\s*");
     }
 
-    /** The error's message, unless the statement is one of cqlsh's own that has another form here. */
+    /** The error's message, unless the statement is one of cqlsh's own. */
     static String explain(Script.Statement statement, VarveException error) {
         return switch (statement.keyword()) {
             case "copy" -> "COPY belongs to cqlsh; use varve import and varve export";
             case "source" -> "SOURCE belongs to cqlsh; use varve cql -f";
+            case "capture", "consistency", "expand", "login", "serial", "show", "tracing" ->
+                statement.keyword().toUpperCase(Locale.ROOT) + " belongs to cqlsh, and has no use here; leave it out";
             default -> String.valueOf(error.getMessage());
         };
     }

@@ -1,6 +1,10 @@
 package io.varve.cli.internal.table;
 
+import io.varve.cli.internal.text.Text;
 import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
 
 /** How rows are printed or read. */
 public enum Format {
@@ -8,8 +12,8 @@ public enum Format {
     CSV,
     /** CSV in which no cell runs as a formula. */
     SPREADSHEET,
-    JSON,
-    JSONL;
+    /** An object on each line. */
+    JSON;
 
     /** What a file's name suggests. */
     public static Format of(String fileName) {
@@ -17,11 +21,23 @@ public enum Format {
     }
 
     public boolean isJson() {
-        return this == JSON || this == JSONL;
+        return this == JSON;
     }
 
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Reads the option of an import or an export, for which a printed table is no format. */
+    public static final class OfFile implements ITypeConverter<Format> {
+        @Override
+        public Format convert(String text) {
+            return Stream.of(CSV, SPREADSHEET, JSON)
+                    .filter(format -> format.name().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(() -> new TypeConversionException(
+                            Text.quote(text) + " is not csv, spreadsheet or json, which is JSON Lines"));
+        }
     }
 }

@@ -36,9 +36,6 @@ public final class TableExport {
     /** Without a file it prints. Without a format, the file's name tells, and CSV is the default. */
     public static void run(
             Path directory, FamilyName name, @Nullable Path file, @Nullable Format given, Console console) {
-        if (given == Format.TABLE) {
-            throw new Failure("an export is csv, spreadsheet or json; varve cql prints tables");
-        }
         Format format = given == null ? Format.of(String.valueOf(file)) : given;
         try (Cql cql = Stores.readCql(directory)) {
             var export = new TableExport(cql, Stores.table(cql, name), console);

@@ -50,9 +50,6 @@ public final class TableImport {
         this.options = options;
         columns = table.columns();
         match = new ColumnMatch(table, options.ignored);
-        if (options.format == Format.TABLE) {
-            throw new Failure("a printed table cannot be imported; --format is csv, spreadsheet or json");
-        }
         boolean isJson = options.format == null
                 ? JsonLines.looksLike(file) || Format.of(file.name()).isJson()
                 : options.format.isJson();

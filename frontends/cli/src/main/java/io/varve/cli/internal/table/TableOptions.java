@@ -10,6 +10,7 @@ public final class TableOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
+            converter = Format.OfFile.class,
             description = "csv, json, or spreadsheet for an export in that form. By default the content tells.")
     @Nullable
     Format format;

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,8 @@ public final class Dump implements FileContents.Operations {
             throw new Failure(file + " is not a file; name an SSTable or a log segment, such as DIR/family-1/2.sst");
         }
         Path whole = file.toAbsolutePath().normalize();
-        Matcher segment = SEGMENT.matcher(String.valueOf(whole.getFileName()));
-        if (!segment.matches() && !file.toString().endsWith(".sst")) {
+        OptionalLong segment = segmentId(whole);
+        if (segment.isEmpty() && !file.toString().endsWith(".sst")) {
             throw new Failure(file + " is named neither like an SSTable, 2.sst, nor like a log segment, 00000001.log");
         }
         Path folder = requireNonNull(whole.getParent());
@@ -56,13 +57,19 @@ public final class Dump implements FileContents.Operations {
             if (cql != null) {
                 dump.learnFamilies(cql);
             }
-            if (segment.matches()) {
-                FileContents.ofSegment(folder, Long.parseLong(segment.group(1)), dump, dump::report);
+            if (segment.isPresent()) {
+                FileContents.ofSegment(folder, segment.getAsLong(), dump, dump::report);
             } else {
                 dump.printTable(file, folder);
             }
         }
         dump.finish(file);
+    }
+
+    /** Empty unless the file is named like a log segment. */
+    static OptionalLong segmentId(Path file) {
+        Matcher name = SEGMENT.matcher(String.valueOf(file.getFileName()));
+        return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
     }
 
     @Override

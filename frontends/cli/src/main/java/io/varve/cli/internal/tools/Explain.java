@@ -19,9 +19,12 @@ import io.varve.engine.internal.inspect.Verdict;
 import io.varve.engine.internal.inspect.Write;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prints every version and tombstone of a row: where it is, whether it wins and why, and when it can be purged. */
@@ -30,7 +33,9 @@ public final class Explain {
     private final Notation notation;
     private final Instant now;
     private final Output out;
+    private final List<Verdict> verdictsOfPlace = new ArrayList<>();
     private @Nullable String lastPlace;
+    private @Nullable LoggedCells logged;
 
     public Explain(Cql cql, FamilyName name, Output out) {
         family = Stores.family(cql.store(), Stores.stored(cql.store(), name));
@@ -52,6 +57,7 @@ public final class Explain {
         if (lastPlace == null) {
             throw new Failure(family + " stores nothing for " + Text.quoteAll(values) + ", not even a tombstone");
         }
+        finishPlace();
     }
 
     private Slice<Object> names(List<String> parts) {
@@ -72,10 +78,49 @@ public final class Explain {
                     + Inspector.of(family).folder());
         }
         if (!place.equals(lastPlace)) {
+            finishPlace();
             out.line("");
             out.line(place);
             lastPlace = place;
         }
+        verdictsOfPlace.add(verdict);
+        describe(verdict);
+    }
+
+    /** Adds the writes that the memtable's has replaced, which only the log still has. */
+    private void finishPlace() {
+        Set<List<Object>> shown = new HashSet<>();
+        verdictsOfPlace.forEach(verdict -> shown.add(identity(verdict.write())));
+        for (Verdict verdict : verdictsOfPlace) {
+            if (verdict.write() instanceof Write.Cell kept && isLog(verdict.file())) {
+                var winner = new Verdict.Winner(kept.timestampMicros(), verdict.file(), kept);
+                if (logged == null) {
+                    logged = LoggedCells.read(verdict.file(), Inspector.of(family), notation, notation.row(kept));
+                }
+                for (Write.Cell cell : logged.at(notation.place(kept))) {
+                    if (replaces(kept, cell) && shown.add(identity(cell))) {
+                        describe(new Verdict(
+                                cell, verdict.file(), Verdict.State.BEATEN, winner, Optional.empty(), List.of()));
+                    }
+                }
+            }
+        }
+        verdictsOfPlace.clear();
+    }
+
+    /** With versions, each timestamp is a cell of its own. */
+    private boolean replaces(Write.Cell kept, Write.Cell other) {
+        return family.options().versions() > 1
+                ? other.timestampMicros() == kept.timestampMicros()
+                : other.timestampMicros() <= kept.timestampMicros();
+    }
+
+    private List<Object> identity(Write write) {
+        return List.of(write.timestampMicros(), notation.content(write), write.deadFrom());
+    }
+
+    private void describe(Verdict verdict) {
+        Write write = verdict.write();
         String content = notation.content(write);
         out.line("  " + write.timestampMicros() + "  " + name(verdict.file())
                 + (content.isEmpty() ? "" : "  " + content));
@@ -130,7 +175,13 @@ public final class Explain {
 
     private Optional<String> purge(Verdict verdict) {
         return switch (verdict.state()) {
-            case BEATEN, COVERED, SURPLUS -> Optional.of("goes when a compaction merges it with what hides it");
+            case BEATEN, COVERED, SURPLUS ->
+                Optional.of(
+                        verdict.winner() != null
+                                        && isLog(verdict.file())
+                                        && isLog(verdict.winner().file())
+                                ? "goes when the memtable is flushed"
+                                : "goes when a compaction merges it with what hides it");
             case LIVE, EXPIRED, DELETES ->
                 verdict.write()
                         .deadFrom()
@@ -151,6 +202,10 @@ public final class Explain {
                         .collect(joining(", ", ", in a compaction with ", ", where older writes may lie"));
         boolean holdsSlot = family.options().versions() > 1 && verdict.write() instanceof Write.Cell;
         return when + where + (holdsSlot ? ", once no older version is kept" : "");
+    }
+
+    private static boolean isLog(Path file) {
+        return !name(file).endsWith(".sst");
     }
 
     private static String name(Path file) {
