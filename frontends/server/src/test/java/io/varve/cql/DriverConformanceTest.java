@@ -3,22 +3,11 @@ package io.varve.cql;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.REQUEST_PAGE_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.servererrors.InvalidConfigurationInQueryException;
 import com.datastax.oss.driver.api.core.servererrors.SyntaxError;
-import com.datastax.oss.driver.api.core.type.ListType;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.SetType;
-import com.datastax.oss.driver.api.core.type.TupleType;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import com.datastax.oss.protocol.internal.util.Bytes;
 import io.varve.Options;
-import io.varve.cql.DataType.Kind;
-import io.varve.cql.internal.expr.Spec;
-import io.varve.cql.internal.plan.Outcome;
-import io.varve.cql.internal.type.CqlType;
+import io.varve.server.DriverAnswer;
 import io.varve.server.Rig;
 import io.varve.server.ServerOptions;
 import io.varve.server.SteeredClock;
@@ -26,7 +15,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +61,7 @@ class DriverConformanceTest {
 
     private static List<String> answer(CqlSession session, String statement) {
         try {
-            return Rendering.lines(asResult(session.execute(statement)));
+            return DriverAnswer.lines(session.execute(statement));
         } catch (SyntaxError e) {
             return List.of("error syntax");
         } catch (com.datastax.oss.driver.api.core.servererrors.InvalidQueryException e) {
@@ -83,46 +71,5 @@ class DriverConformanceTest {
         } catch (InvalidConfigurationInQueryException e) {
             return List.of("error config");
         }
-    }
-
-    /** The names, types and bytes that the driver received, as one page. */
-    private static Result asResult(ResultSet received) {
-        List<Spec> columns = new ArrayList<>();
-        received.getColumnDefinitions()
-                .forEach(
-                        column -> columns.add(new Spec("", "", column.getName().asInternal(), type(column.getType()))));
-        List<byte[][]> rows = new ArrayList<>();
-        received.forEach(row -> rows.add(IntStream.range(0, columns.size())
-                .mapToObj(row::getBytesUnsafe)
-                .map(value -> value == null ? null : Bytes.getArray(value))
-                .toArray(byte[][]::new)));
-        return new Result(null, Outcome.of(columns, rows, null));
-    }
-
-    private static CqlType type(com.datastax.oss.driver.api.core.type.DataType type) {
-        if (type instanceof ListType list) {
-            return CqlType.of(Kind.LIST, type(list.getElementType()));
-        } else if (type instanceof SetType set) {
-            return CqlType.of(Kind.SET, type(set.getElementType()));
-        } else if (type instanceof MapType map) {
-            return CqlType.of(Kind.MAP, type(map.getKeyType()), type(map.getValueType()));
-        } else if (type instanceof TupleType tuple) {
-            return CqlType.of(Kind.TUPLE, types(tuple.getComponentTypes()));
-        } else if (type instanceof UserDefinedType user) {
-            List<String> fields =
-                    user.getFieldNames().stream().map(CqlIdentifier::asInternal).toList();
-            return new CqlType(
-                    Kind.UDT,
-                    types(user.getFieldTypes()),
-                    false,
-                    "ks",
-                    user.getName().asInternal(),
-                    fields);
-        }
-        return CqlType.NATIVES.get(type.asCql(false, true));
-    }
-
-    private static List<CqlType> types(List<com.datastax.oss.driver.api.core.type.DataType> types) {
-        return types.stream().map(DriverConformanceTest::type).toList();
     }
 }

@@ -52,7 +52,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** In process, in {@code ks}. */
-    public Session run(String... statements) {
+    Session run(String... statements) {
         Session session = cql.session();
         session.execute("USE ks");
         for (String statement : statements) {
