@@ -133,6 +133,16 @@ class LauncherTest {
     }
 
     @Test
+    void outsideACheckoutItRunsTheJarBesideItOrSaysThatItIsMissing() throws Exception {
+        shell("mkdir -p unpacked/bin; cp varve unpacked/bin; unpacked/bin/varve --help")
+                .fails("lib/varve.jar is missing");
+
+        Run run = shell("mkdir unpacked/lib; cp 'the project/made.jar' unpacked/lib/varve.jar; unpacked/bin/varve -h");
+        assertThat(run.out()).contains("Usage");
+        assertThat(run.err()).isEmpty();
+    }
+
+    @Test
     void namesAMissingJdk() throws Exception {
         shell("JAVA_HOME=nowhere ./varve --help").fails("cannot run nowhere/bin/java");
     }
