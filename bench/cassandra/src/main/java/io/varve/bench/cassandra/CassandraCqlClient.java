@@ -1,13 +1,12 @@
 package io.varve.bench.cassandra;
 
-import java.nio.ByteBuffer;
 import io.varve.bench.store.CqlClient;
-import org.jspecify.annotations.Nullable;
-
 import io.varve.bench.store.Store;
+import java.nio.ByteBuffer;
 import org.apache.cassandra.cql3.QueryProcessor;
 import org.apache.cassandra.cql3.UntypedResultSet;
 import org.apache.cassandra.utils.ByteBufferUtil;
+import org.jspecify.annotations.Nullable;
 
 /** {@code executeInternal} prepares each statement once, and passes by the coordinator. */
 final class CassandraCqlClient extends CqlClient {

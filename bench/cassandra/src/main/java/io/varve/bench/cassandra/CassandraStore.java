@@ -1,5 +1,4 @@
 package io.varve.bench.cassandra;
-import org.apache.cassandra.dht.Murmur3Partitioner;
 
 import io.varve.bench.store.Store;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import org.apache.cassandra.db.Keyspace;
 import org.apache.cassandra.db.SystemKeyspace;
 import org.apache.cassandra.db.commitlog.CommitLog;
 import org.apache.cassandra.db.compaction.CompactionManager;
+import org.apache.cassandra.dht.Murmur3Partitioner;
 import org.apache.cassandra.exceptions.StartupException;
 import org.apache.cassandra.schema.Schema;
 import org.apache.cassandra.schema.TableMetadata;
@@ -32,10 +32,12 @@ public final class CassandraStore implements Store {
             WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 4}
             AND compaction = {'class': 'SizeTieredCompactionStrategy'}""";
 
-    private final ColumnFamilyStore cells; private final boolean cql;
+    private final ColumnFamilyStore cells;
+    private final boolean cql;
 
     /** Takes the steps of {@code CassandraDaemon.setup} that concern storage. */
-    public CassandraStore(Path directory, boolean sync, boolean cql) throws IOException, StartupException { this.cql = cql;
+    public CassandraStore(Path directory, boolean sync, boolean cql) throws IOException, StartupException {
+        this.cql = cql;
         CassandraRelevantProperties.STORAGE_DIR.setString(directory.toString());
         CassandraRelevantProperties.TRIGGERS_DIR.setString(directory.toString());
         DatabaseDescriptor.daemonInitialization(() -> config(sync, cql));
@@ -85,7 +87,11 @@ public final class CassandraStore implements Store {
         }
     }
 
-    private static Config config(boolean sync, boolean cql) { Config config = DatabaseDescriptor.loadConfig(); if (cql) { config.partitioner = Murmur3Partitioner.class.getName(); }
+    private static Config config(boolean sync, boolean cql) {
+        Config config = DatabaseDescriptor.loadConfig();
+        if (cql) {
+            config.partitioner = Murmur3Partitioner.class.getName();
+        }
         config.commitlog_sync = sync ? Config.CommitLogSync.batch : Config.CommitLogSync.periodic;
         if (!sync) {
             config.commitlog_sync_period = new DurationSpec.IntMillisecondsBound("10s");
