@@ -58,7 +58,7 @@ class ServerManualTest {
 
     private static String block(String language) throws IOException {
         return Files.readString(Path.of("../../docs/server.md"))
-                .split("```" + language + "\\R")[1]
-                .split("```")[0];
+                .split("```" + language + "\\R", -1)[1]
+                .split("```", -1)[0];
     }
 }

@@ -37,7 +37,7 @@ class DocumentedExamplesTest {
         Path file = Files.writeString(folder.resolve("shop.cql"), steps[1]);
 
         assertThat(varve("cql", store(), "-f", file).succeeds()).isEqualTo(steps[2]);
-        for (String step : (block("explain", "console") + block("dump", "console")).split("(?m)^(?=\\$ )")) {
+        for (String step : (block("explain", "console") + block("dump", "console")).split("(?m)^(?=\\$ )", -1)) {
             String[] commandAndOutput = step.split("\n", 2);
             Object[] words = WORD.matcher(after(commandAndOutput[0], "$ bin/varve "))
                     .results()

@@ -118,8 +118,8 @@ class ServeTest {
     @DisabledOnOs(OS.WINDOWS)
     void theManualsTrialOfTlsAndAPasswordWorks() throws Exception {
         String trial = Files.readString(Path.of("../../docs/server.md"))
-                .split("```sh\n")[1]
-                .split("\n```")[0];
+                .split("```sh\n", -1)[1]
+                .split("\n```", -1)[0];
         String script = trial.replace("bin/varve", "exec \"$JAVA\" " + Main.class.getName()) + " --port 0";
         var builder = new ProcessBuilder("sh", "-ec", script).directory(folder.toFile());
         builder.environment().put("JAVA", System.getProperty("java.home") + "/bin/java");

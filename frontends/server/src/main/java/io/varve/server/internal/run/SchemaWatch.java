@@ -82,7 +82,10 @@ public final class SchemaWatch {
             Item item = switch (text(row, "type")) {
                 case "keyspace" -> Item.ofKeyspace(keyspace);
                 case "type" -> new Item(Target.TYPE, keyspace, name);
-                case "table" -> table = new Item(Target.TABLE, keyspace, name);
+                case "table" -> {
+                    table = new Item(Target.TABLE, keyspace, name);
+                    yield table;
+                }
                 case "index" -> requireNonNull(table);
                 default -> new Item(Target.TABLE, keyspace, name);
             };
