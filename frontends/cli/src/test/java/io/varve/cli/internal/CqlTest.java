@@ -77,6 +77,13 @@ class CqlTest {
     }
 
     @Test
+    void aPastedCharacterThatLooksLikeAPlainOneIsNamed() {
+        piped("USE\u00a0k", "cql", store()).fails("column 4: the character (U+00A0, no-break space) may");
+        piped("USE\u200bk", "cql", store()).fails("the character (U+200B, zero width space) may");
+        piped("USE “k”", "cql", store()).fails("the character “ (U+201C, left double quotation mark) may");
+    }
+
+    @Test
     void aScriptThatCannotBeReadCreatesNothing() throws IOException {
         Path file = Files.writeString(folder.resolve("s.cql"), KEYSPACE + "-- café", ISO_8859_1);
         varve("cql", store(), "-f", file).fails("s.cql, line 2: the text is not UTF-8", "--encoding");

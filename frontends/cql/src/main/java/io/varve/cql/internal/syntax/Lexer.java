@@ -112,14 +112,22 @@ final class Lexer {
             }
         }
         if (SIGNS.indexOf(first) < 0) {
-            int character = text.codePointAt(at);
-            String shown = Character.isISOControl(character) ? "" : Character.toString(character) + " ";
-            throw error(
-                    at,
-                    "the character %s(U+%04X) may stand only in a 'string' or a \"quoted name\""
-                            .formatted(shown, character));
+            throw error(at, describe(text.codePointAt(at)) + " may stand only in a 'string' or a \"quoted name\"");
         }
         return take(Kind.SIGN, String.valueOf(first), at + 1);
+    }
+
+    /** Pasted text brings spaces and quotes that look like the plain ones, so any but a letter is named too. */
+    private static String describe(int character) {
+        boolean isVisible = !Character.isISOControl(character)
+                && !Character.isSpaceChar(character)
+                && Character.getType(character) != Character.FORMAT;
+        String name = Character.isLetter(character) ? null : Character.getName(character);
+        return "the character %s(U+%04X%s)"
+                .formatted(
+                        isVisible ? Character.toString(character) + " " : "",
+                        character,
+                        name == null ? "" : ", " + name.toLowerCase(Locale.ROOT));
     }
 
     private Token quoted(char first) {
