@@ -15,7 +15,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.function.Predicate;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
@@ -46,6 +49,8 @@ public final class Main {
                 .addSubcommand(new CqlCommand(console))
                 .registerConverter(FamilyName.class, FamilyName::parse)
                 .registerConverter(Path.class, Main::path)
+                .registerConverter(Charset.class, Main::encoding)
+                .registerConverter(ZoneId.class, Main::zone)
                 .setExpandAtFiles(false) // A row key may start with @.
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(new OutputStreamWriter(stdout, UTF_8), true))
@@ -73,6 +78,22 @@ public final class Main {
             throw new TypeConversionException("the path is empty");
         }
         return Path.of(text);
+    }
+
+    private static Charset encoding(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(Text.quote(name) + " is not an encoding, such as windows-1252 or UTF-16");
+        }
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw new TypeConversionException(Text.quote(name) + " is not a time zone, such as Europe/Oslo or +01:00");
+        }
     }
 
     private static int finish(Output out, PrintWriter err, int code) {

@@ -3,6 +3,7 @@ package io.varve.cli.internal;
 import static io.varve.cli.internal.Run.varve;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,6 +94,13 @@ class InitTest {
                 SCHEMA.replace("<Storage>", "<Storage xmlns='urn:example'>").getBytes(UTF_8))) {
             assertThat(init(saved).succeeds()).isEqualTo(REPORT.replace("created", "exists"));
         }
+    }
+
+    @Test
+    void aFileSavedInAnotherEncodingThanItDeclaresIsReadWithTheFlag() throws IOException {
+        byte[] saved = ("\ufeff<?xml version='1.0' encoding='UTF-8'?>" + SCHEMA).getBytes(UTF_16LE);
+        init(saved).fails("--encoding", "UTF-16");
+        assertThat(init(saved, "--encoding=UTF-16").succeeds()).isEqualTo(REPORT);
     }
 
     @ParameterizedTest

@@ -132,6 +132,34 @@ class TableFilesTest {
     }
 
     @Test
+    void whatSpreadsheetsAndDataFramesLeaveBehindIsNamedInTheTermsOfTheFile() throws IOException {
+        cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text, c int, d int, v decimal, PRIMARY KEY (k, c, d))");
+        load("k,c,d,v\nTotal,,,9\n").fails("line 2: c has no value, but is in the primary key");
+        load("k,c,d,v\na,1,,9\n").fails("line 2: d has no value, but is in the primary key");
+        for (String gap : List.of("#DIV/0!", "#NAME?", "NaN")) {
+            load("k,c,d,v\na,1,2," + gap).fails("line 2: in v", "--null");
+            load("k,c,d,v\na,1,2," + gap, "--null", gap).succeeds();
+        }
+        load("```\n", "--format=json").fails("it is not JSON: Unexpected character ('`' (code 96)). Nothing");
+        cql("DROP TABLE k.t; CREATE TABLE k.t (k text, c int, d int, n counter, PRIMARY KEY (k, c, d))");
+        load("k,c,d,n\na,,2,9\n").fails("line 2: c has no value, but is in the primary key");
+    }
+
+    @Test
+    void anUnknownEncodingOrZoneIsAnsweredWithExamples() throws IOException {
+        load(CLEAN, "--encoding=ANSI").isBadUsage("\"ANSI\" is not an encoding, such as windows-1252");
+        load(CLEAN, "--zone=Oslo").isBadUsage("\"Oslo\" is not a time zone, such as Europe/Oslo");
+        varve("cql", store(), "--encoding=a b").isBadUsage("is not an encoding");
+    }
+
+    @Test
+    void aWorkbookIsCalledOne() throws IOException {
+        cql(CqlTest.KEYSPACE + DAYS);
+        Path file = Files.write(folder.resolve("days.xlsx"), new byte[] {'P', 'K', 3, 4, -1, -1});
+        varve("import", store(), "k.t", file).fails("days.xlsx is a workbook", "CSV");
+    }
+
+    @Test
     void fieldsAreNeverEvaluated() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text PRIMARY KEY, l list<int>)");
         load("k,l\na,[1+1]\n").fails("1 + 1 is not a value of the type int");

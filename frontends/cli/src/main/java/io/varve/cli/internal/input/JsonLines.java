@@ -158,8 +158,10 @@ public final class JsonLines implements Lines {
             return "the file ends in the middle of its JSON";
         }
         // The rest of the parser's message is advice for programmers.
-        String cause =
-                e.getOriginalMessage().replaceFirst("(?s)( \\(for | \\(start marker|: maybe a |: enable `).*", "");
+        String cause = e.getOriginalMessage()
+                .replaceFirst(
+                        "(?s)( \\(for | \\(start marker|: maybe a |: expected a valid value|: was expecting \\(JSON|: enable `).*",
+                        "");
         return "it is not JSON" + (lastLine() == firstLine ? "" : " on line " + lastLine()) + ": " + cause;
     }
 }

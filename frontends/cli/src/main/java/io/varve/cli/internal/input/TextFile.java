@@ -119,6 +119,9 @@ public final class TextFile implements AutoCloseable {
     void requireDecoded(String text, long line) {
         for (int at = text.indexOf(UNDECODABLE); at >= 0; at = text.indexOf(UNDECODABLE, at + 1)) {
             if (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1))) {
+                if (name.matches("(?is).*\\.(xls[xmb]?|ods|numbers)")) {
+                    throw new Failure(name + " is a workbook, not text; save its sheet as CSV");
+                }
                 throw new Failure(
                         name,
                         line + lineBreaks(text.substring(0, at)),

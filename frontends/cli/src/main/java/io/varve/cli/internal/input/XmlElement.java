@@ -99,7 +99,11 @@ public record XmlElement(
         if (cause.contains("[xX][mM][lL]")) {
             return "<?xml ...?> must come first in the file";
         }
-        return started ? cause : "it is not XML, or has a mistake before its first element: " + cause;
+        if (started) {
+            return cause;
+        }
+        return "it is not XML, or has a mistake before its first element: " + cause
+                + " If it was saved in another encoding than it declares, name that with --encoding, such as UTF-16.";
     }
 
     private static final class Builder extends DefaultHandler {

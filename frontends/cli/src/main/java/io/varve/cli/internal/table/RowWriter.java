@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.varve.cli.internal.text.Failure;
 import io.varve.cql.ColumnSpec;
+import io.varve.cql.CqlException;
 import io.varve.cql.CqlText;
 import io.varve.cql.DataType;
 import io.varve.cql.Prepared;
@@ -46,7 +47,7 @@ final class RowWriter {
         for (int i = 0; i < keys; i++) {
             named.set(i, values[i] instanceof ByteBuffer);
             if (i < partitionKeys && !named.get(i)) {
-                throw new Failure(name(i) + " has no value, but is in the primary key");
+                throw missingKey(i);
             }
         }
         // A line without its clustering values may be a partition's static cells, and CQL says if it is not.
@@ -62,8 +63,23 @@ final class RowWriter {
     }
 
     private Prepared insert(BitSet named) {
-        return session.prepare("INSERT INTO " + table + " (" + each(named.stream(), this::name, ", ") + ") VALUES ("
-                + each(named.stream(), i -> "?", ", ") + ")");
+        return prepare(
+                named,
+                "INSERT INTO " + table + " (" + each(named.stream(), this::name, ", ") + ") VALUES ("
+                        + each(named.stream(), i -> "?", ", ") + ")");
+    }
+
+    private Prepared prepare(BitSet named, String statement) {
+        try {
+            return session.prepare(statement);
+        } catch (CqlException e) {
+            int missing = named.nextClearBit(0);
+            throw missing < keys ? missingKey(missing) : e;
+        }
+    }
+
+    private Failure missingKey(int column) {
+        return new Failure(name(column) + " has no value, but is in the primary key");
     }
 
     /** A counter can only be added to. No one else has the store open, so adding the difference sets it. */
@@ -74,6 +90,9 @@ final class RowWriter {
             throw new Failure("no counter has a value, and " + table + " holds nothing else");
         }
         String where = " WHERE " + each(IntStream.of(key), i -> name(i) + " = ?", " AND ");
+        Prepared update = prepare(
+                named,
+                "UPDATE " + table + " SET " + each(IntStream.of(counters), i -> name(i) + " += ?", ", ") + where);
         Optional<Row> before = session.execute(
                         "SELECT * FROM " + table + where + " LIMIT 1", pick(IntStream.of(key), values))
                 .first();
@@ -81,9 +100,7 @@ final class RowWriter {
             long wanted = ((ByteBuffer) requireNonNull(values[i])).getLong(0);
             values[i] = wanted - before.map(row -> row.get(i, Long.class)).orElse(0L);
         }
-        session.execute(
-                "UPDATE " + table + " SET " + each(IntStream.of(counters), i -> name(i) + " += ?", ", ") + where,
-                pick(IntStream.concat(IntStream.of(counters), IntStream.of(key)), values));
+        update.execute(pick(IntStream.concat(IntStream.of(counters), IntStream.of(key)), values));
     }
 
     private String name(int column) {

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads CSV or JSON Lines into a CQL table. Fields are bound as values, and never become part of a statement. */
 public final class TableImport {
-    private static final Pattern LIKE_NULL = Pattern.compile("(?i)#?n/?a|null|none|nil|nat|[-?]|\\\\N");
+    /** What people, data frames and failed spreadsheet formulas leave in place of a value. */
+    private static final Pattern LIKE_NULL =
+            Pattern.compile("(?i)#?n/?a|#[\\w/]+[!?]|null|none|nil|nan|nat|[-?]|\\\\N");
 
     private final Cql cql;
     private final StoredTable table;
