@@ -41,7 +41,9 @@ class ShellTest {
         varve("cql", folder.resolve("store"), "-e", CqlTest.KEYSPACE + table + rows)
                 .succeeds();
         String command = "stty rows 13 cols 200; exec \"$JAVA\" " + Main.class.getName() + " cql store -k k";
-        var builder = new ProcessBuilder("script", "-qec", command, "/dev/null").directory(folder.toFile());
+        // A build that was started in the background ignores SIGINT, and so would the shell.
+        var builder = new ProcessBuilder("env", "--default-signal=INT", "script", "-qec", command, "/dev/null")
+                .directory(folder.toFile());
         builder.environment()
                 .putAll(Map.of(
                         "JAVA", System.getProperty("java.home") + "/bin/java",
