@@ -5,12 +5,12 @@ import java.util.Optional;
 
 /**
  * A cell of a {@link WideTable} that was live when it was read. It is a copy, which the caller may keep and share. Two
- * are equal if all their parts are. Only Varve implements it, and may add methods.
+ * are equal if all their parts are.
  *
  * @param <N> the class of the name
  * @param <V> the class of the value
  */
-public interface TableCell<N, V> {
+public sealed interface TableCell<N, V> permits TableNode.Cell {
     /** The family that holds the column. */
     String family();
 

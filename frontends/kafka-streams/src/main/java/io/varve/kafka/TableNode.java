@@ -44,7 +44,7 @@ public final class TableNode<R, N, V> implements AutoCloseable {
     private final KafkaStreams streams;
     private final HostInfo address;
 
-    private record Cell<N, V>(String family, N name, V value, long timestampMicros, Optional<Instant> expiresAt)
+    record Cell<N, V>(String family, N name, V value, long timestampMicros, Optional<Instant> expiresAt)
             implements TableCell<N, V> {}
 
     TableNode(WideTable<R, N, V> table, Map<String, ?> settings) {
