@@ -1,6 +1,7 @@
 package io.varve;
 
 import io.varve.error.InvalidInputException;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,14 +34,18 @@ public final class Tuple {
         return parts[(int) Check.between(index, 0, parts.length - 1L, "the index of a part")];
     }
 
-    /** A part, which must be of this class. */
+    /** A part, which must be of this class. A primitive class stands for its wrapper. */
+    @SuppressWarnings("unchecked") // int.class is a Class<Integer>.
     public <T> T get(int index, Class<T> type) {
         Object part = get(index);
-        if (!Check.notNull(type, "the class").isInstance(part)) {
+        Class<?> wanted = Check.notNull(type, "the class").isPrimitive()
+                ? MethodType.methodType(type).wrap().returnType()
+                : type;
+        if (!wanted.isInstance(part)) {
             throw new InvalidInputException(
                     "the part at index " + index + " is a " + part.getClass().getName() + ", not a " + type.getName());
         }
-        return type.cast(part);
+        return (T) part;
     }
 
     /** The parts, unmodifiable. */

@@ -51,6 +51,8 @@ class BadInputTest {
         refused(() -> text.rows(Arrays.asList("r", null)), "the row key is null");
         refused(() -> Slice.from(null), "a bound of the slice is null");
         refused(() -> Tuple.of(1, null), "a part of the tuple is null");
+        refused(() -> Tuple.of(1).get(0, long.class), "is a java.lang.Integer, not a long");
+        assertThat(Tuple.of(1).get(0, int.class)).isEqualTo(1);
         refused(() -> store.db.batch().put(null, "r", "n", "v"), "the family is null");
         refused(() -> store.db.keyspace(null), "a keyspace's name is null");
         refused(() -> app.family("f", null, Type.INT, Type.INT), "the type of the row keys is null");
