@@ -3,6 +3,8 @@ package io.varve.cli.internal;
 import static io.varve.cli.internal.Run.varve;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -243,6 +245,14 @@ class ImportTest {
     void utf16NeedsItsName() throws IOException {
         load(CLEAN.getBytes(UTF_16)).fails("line 1: the text is not UTF-8");
         load(CLEAN.getBytes(UTF_16), "--encoding", "UTF-16").succeeds();
+        assertThat(oslo()).isEqualTo(OSLO);
+    }
+
+    @Test
+    void soDoesUtf16WithoutAByteOrderMark() throws IOException {
+        load(CLEAN.getBytes(UTF_16BE)).fails("line 1: the text is not UTF-8");
+        load("{\"city\": \"Oslo\"}".getBytes(UTF_16LE)).fails("line 1: the text is not UTF-8");
+        load(CLEAN.getBytes(UTF_16LE), "--encoding", "UTF-16LE").succeeds();
         assertThat(oslo()).isEqualTo(OSLO);
     }
 

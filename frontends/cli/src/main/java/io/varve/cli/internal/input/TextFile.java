@@ -122,11 +122,7 @@ public final class TextFile implements AutoCloseable {
                 if (name.matches("(?is).*\\.(xls[xmb]?|ods|numbers)")) {
                     throw new Failure(name + " is a workbook, not text; save its sheet as CSV");
                 }
-                throw new Failure(
-                        name,
-                        line + lineBreaks(text.substring(0, at)),
-                        "the text is not " + encoding
-                                + "; name its encoding with --encoding, such as windows-1252 or UTF-16");
+                throw otherEncoding(line + lineBreaks(text.substring(0, at)));
             }
         }
     }
@@ -161,6 +157,17 @@ public final class TextFile implements AutoCloseable {
         } catch (IOException e) {
             throw unreadable(lineBreaks(text.toString()) + 1, e);
         }
+        if (text.getBuffer().lastIndexOf("\0", 1) >= 0) { // UTF-16 without its mark is valid UTF-8, but not text.
+            throw otherEncoding(1);
+        }
         return text.toString();
+    }
+
+    private Failure otherEncoding(long line) {
+        return new Failure(
+                name,
+                line,
+                "the text is not " + encoding
+                        + "; name its encoding with --encoding, such as windows-1252, UTF-16 or UTF-16LE");
     }
 }
