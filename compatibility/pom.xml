@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>varve-compatibility</artifactId>
+  <name>Varve compatibility</name>
   <description>Tests that hold every module to its recorded API, its stored files and the manual</description>
 
   <properties>

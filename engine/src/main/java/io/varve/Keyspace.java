@@ -83,7 +83,7 @@ public final class Keyspace {
                 .toList();
     }
 
-    /** Removes the keyspace and all its families, atomically and durably. */
+    /** Removes the keyspace and all its families, atomically and durably. A new family brings it back. */
     public void drop() {
         db.store().schemaChanges().dropKeyspace(name);
     }

@@ -5,7 +5,7 @@ package io.varve.commitlog.internal;
  * while the others wait and appends go on.
  *
  * <p>Each sync then appends a mark, which is how replay tells damage from a torn tail. The mark lies in the pages that
- * the next sync writes anyway, so it costs no I/O of its own, and no group is durable without the mark of the one before.
+ * the next sync writes anyway, so it costs no I/O, and no group is durable without the mark of the one before.
  */
 final class GroupCommit {
     private final LogTail tail;

@@ -8,8 +8,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over a log, which decides what each gap in the sequence numbers means. If a mark anywhere says that the first
- * missing record was synced, the gap is damage. If not, it is the torn tail, and nothing after it counts.
+ * One pass over a log, which decides what each gap in the sequence numbers means. If a mark anywhere says that the
+ * first missing record was synced, the gap is damage. If not, it is the torn tail, and nothing after it counts.
  */
 final class LogWalk {
     /** Where missing records should have been: in a flawed file, or else in bytes that hold no frame. */

@@ -5,7 +5,9 @@ import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** Reads one segment apart from its log, for tools. It gives every intact record, also those that a replay would drop. */
+/**
+ * Reads one segment apart from its log, for tools. It gives every intact record, also those that a replay would drop.
+ */
 public final class LoneSegment {
     private LoneSegment() {}
 

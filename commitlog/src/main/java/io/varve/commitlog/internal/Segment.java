@@ -67,7 +67,9 @@ final class Segment {
         return endSequence;
     }
 
-    /** Takes the page faults now, in the background, that would cost a busy writer a fifth of its time. Closes if it fails. */
+    /**
+     * Takes in the background the page faults that would cost a busy writer a fifth of its time. Closes if it fails.
+     */
     void touchPages(int pageBytes) {
         byte[] filler = {1, 1, 1, 1, 1, 1, 1, 1};
         try {

@@ -121,7 +121,9 @@ final class Step {
         }
     }
 
-    /** A key between columns, above {@code start} and about as far into an input as a step reads. Null if it ends first. */
+    /**
+     * A key between columns, above {@code start} and about as far into an input as a step reads. Null if it ends first.
+     */
     private byte @Nullable [] readLimit(Run input, byte[] start) {
         long left = READ_FILES * job.fileBytes;
         for (Piece piece : input.pieces()) {

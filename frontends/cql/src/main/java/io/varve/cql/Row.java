@@ -41,7 +41,10 @@ public final class Row {
         return get(indexOf(column));
     }
 
-    /** As {@link #get(int)}, but a value of another class throws {@link InvalidQueryException}. A primitive class stands for its wrapper. */
+    /**
+     * As {@link #get(int)}, but a value of another class throws {@link InvalidQueryException}. A primitive class stands
+     * for its wrapper.
+     */
     @SuppressWarnings("unchecked") // int.class is a Class<Integer>.
     public <T> @Nullable T get(int index, Class<T> type) {
         Object value = get(index);

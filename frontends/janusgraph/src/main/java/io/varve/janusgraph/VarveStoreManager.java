@@ -41,9 +41,9 @@ import org.janusgraph.diskstorage.keycolumnvalue.StoreTransaction;
  * <p>Each of JanusGraph's stores is a family in the keyspace {@code janusgraph}. Managers in one JVM may share a
  * directory, and the last to close closes it. Thread-safe.
  *
- * <p>An application needs only the constructor, {@link #checkpoint} and {@link #close}, and those only for a backup. The
- * rest is for JanusGraph. Varve's exceptions are the cause of a {@code TemporaryBackendException} if the disk failed, and
- * otherwise of a {@code PermanentBackendException}, as after the store has closed.
+ * <p>An application needs only the constructor, {@link #checkpoint} and {@link #close}, and those only for a backup.
+ * The rest is for JanusGraph. Varve's exceptions are the cause of a {@code TemporaryBackendException} if the disk
+ * failed, and otherwise of a {@code PermanentBackendException}, as after the store has closed.
  */
 public final class VarveStoreManager extends LocalStoreManager implements KeyColumnValueStoreManager, AutoCloseable {
     private static final String KEYSPACE = "janusgraph";

@@ -120,8 +120,8 @@ public final class TableNode<R, N, V> implements AutoCloseable {
     }
 
     /**
-     * Stops, and hands this node's rows over at once, where a crash would leave them unread until its session times out.
-     * Its files stay for the next start. A second call does nothing.
+     * Stops, and hands this node's rows over at once, where a crash would leave them unread until its session times
+     * out. Its files stay for the next start. A second call does nothing.
      */
     @Override
     public void close() {

@@ -44,7 +44,9 @@ public final class TableWriter<R, N, V> implements AutoCloseable {
         producer.close();
     }
 
-    /** Rises even if the clock steps back, and by two, since a row's deletion takes the timestamp before its mutation's. */
+    /**
+     * Rises even if the clock steps back, and by two, since a row's deletion takes the timestamp before its mutation's.
+     */
     long nextTimestampMicros(long nowMicros) {
         return lastTimestamp.accumulateAndGet(nowMicros, (last, now) -> Math.max(last + 2, now));
     }

@@ -16,9 +16,9 @@ import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
  * State stores on Varve. Name this class in {@code dsl.store.suppliers.class}, or for the Processor API, give one of
  * its static suppliers to the builder in {@code Stores} that has the same format.
  *
- * <p>This class and its suppliers are immutable. Streams opens and closes the stores, which one thread writes and any may
- * query. A failure of the disk, damage or an entry that is too large throws {@code ProcessorStateException}, and use of a
- * closed store {@code InvalidStateStoreException}.
+ * <p>This class and its suppliers are immutable. Streams opens and closes the stores, which one thread writes and any
+ * may query. A failure of the disk, damage or an entry that is too large throws {@code ProcessorStateException}, and
+ * use of a closed store {@code InvalidStateStoreException}.
  */
 public final class VarveStores implements DslStoreSuppliers {
     /**

@@ -54,8 +54,8 @@ public final class WideTable<R, N, V> {
     }
 
     /**
-     * A writer, which the caller must close. The settings are a Kafka producer's. The writer chooses the serializers, the
-     * partitioning and {@code acks}.
+     * A writer, which the caller must close. The settings are a Kafka producer's. The writer chooses the serializers,
+     * the partitioning and {@code acks}.
      *
      * @throws org.apache.kafka.common.KafkaException if the producer refuses the settings
      */
@@ -64,9 +64,9 @@ public final class WideTable<R, N, V> {
     }
 
     /**
-     * A node, which the caller must start and close. The settings are Kafka Streams', with an {@code application.id} that
-     * only this table's nodes have. The node chooses exactly-once processing and transactional stores, starts from the
-     * earliest mutation and stops at a failure. It has one standby unless told otherwise.
+     * A node, which the caller must start and close. The settings are Kafka Streams', with an {@code application.id}
+     * that only this table's nodes have. The node chooses exactly-once processing and transactional stores, starts from
+     * the earliest mutation and stops at a failure. It has one standby unless told otherwise.
      *
      * @throws IllegalArgumentException if {@code application.server} is missing
      * @throws org.apache.kafka.common.KafkaException if Streams refuses the settings

@@ -147,7 +147,9 @@ class DslTest {
         };
     }
 
-    /** RocksDB's stores lose a final result whose segment expires as it closes, so as the oracle they keep everything. */
+    /**
+     * RocksDB's stores lose a final result whose segment expires as it closes, so as the oracle they keep everything.
+     */
     private static <S extends StateStore> Materialized<String, Long, S> finalResults(boolean oracle) {
         Materialized<String, Long, S> store = Materialized.as("counts");
         return oracle ? store.withRetention(Duration.ofDays(1)) : store;

@@ -75,7 +75,9 @@ public final class ServerOptions {
                 copy.tls = Tls.read(given(certificateChain, "the certificate"), given(privateKey, "the private key")));
     }
 
-    /** The largest request, and the largest answer to an unpaged query. From 64 KiB to 256 MiB, and 64 MiB by default. */
+    /**
+     * The largest request, and the largest answer to an unpaged query. From 64 KiB to 256 MiB, and 64 MiB by default.
+     */
     public ServerOptions maxFrameBytes(int value) {
         return with(copy -> copy.maxFrameBytes = between(value, 64 << 10, 256 << 20, "the frame limit in bytes"));
     }

@@ -20,7 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Cassandra's recorded answers, through the Apache Java driver. It is in CQL's package to share its reader of cases. */
+/**
+ * Cassandra's recorded answers, through the Apache Java driver. It is in CQL's package to share its reader of cases.
+ */
 @Tag("slow")
 class DriverConformanceTest {
     private final SteeredClock clock = new SteeredClock();

@@ -40,7 +40,9 @@ public final class TableFolder {
         this.blockBytes = blockBytes;
     }
 
-    /** A fresh JVM takes tens of milliseconds to unpack and link LZ4, which can pass while a store does other things. */
+    /**
+     * A fresh JVM takes tens of milliseconds to unpack and link LZ4, which can pass while a store does other things.
+     */
     public static void loadLibraries() {
         LZ4Factory.fastestInstance();
     }

@@ -75,7 +75,9 @@ public final class Trial {
         keyOfRecord = new SplittableRandom(1).ints(records, 0, keyCount).toArray();
     }
 
-    /** Takes a directory, a contender, a job, whether to be transactional, records and keys. Prints records a second. */
+    /**
+     * Takes a directory, a contender, a job, whether to be transactional, records and keys. Prints records a second.
+     */
     public static void main(String[] args) throws IOException {
         Path directory = Path.of(args[0]);
         Contender contender = Contender.valueOf(args[1]);

@@ -157,7 +157,6 @@ public final class Store implements AutoCloseable {
     private void tick() {
         ticks++;
         try {
-
             if (!context.health().isReadOnly()) {
                 syncer.tick(ticks);
                 compactions.tick(ticks);

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs bin/varve in a project whose wrapper, in place of building, delivers a jar that links to the classes here. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "The launcher is a shell script")
 class LauncherTest {
     @TempDir
     Path folder;

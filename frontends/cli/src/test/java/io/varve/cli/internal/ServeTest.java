@@ -76,7 +76,7 @@ class ServeTest {
 
     @Test
     @Tag("slow")
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGTERM")
     void servesUntilSigtermAndThenClosesTheStore() throws Exception {
         Path store = folder.resolve("data");
         Path password = Files.writeString(folder.resolve("password"), "\uFEFFsesame\r\n");
@@ -115,7 +115,7 @@ class ServeTest {
 
     @Test
     @Tag("slow")
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "The trial is a shell script")
     void theManualsTrialOfTlsAndAPasswordWorks() throws Exception {
         String trial = Files.readString(Path.of("../../docs/server.md"))
                 .split("```sh\n", -1)[1]

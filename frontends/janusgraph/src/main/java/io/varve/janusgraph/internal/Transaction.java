@@ -50,7 +50,9 @@ public final class Transaction extends AbstractStoreTransaction {
         write(writes, atomic && !Settings.writesThrough(getConfiguration()));
     }
 
-    /** Commits the writes, and any that are held. JanusGraph's locks and id blocks depend on others seeing them at once. */
+    /**
+     * Commits the writes, and any that are held. JanusGraph's locks and id blocks depend on others seeing them at once.
+     */
     void writeNow(Writes writes) throws BackendException {
         write(writes, false);
     }

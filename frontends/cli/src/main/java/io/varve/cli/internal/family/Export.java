@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /**
  * Streams a keyspace as JSON. Its families may sort their rows differently, so they cannot be merged. Instead each is
- * walked in turn, and a row is printed whole, by looking it up in the others, when the first family that has it meets it.
+ * walked in turn, and a row is printed whole, by looking it up in the others, when it is first met.
  */
 public final class Export {
     private final List<ColumnFamily<Object, Object, Object>> families;

@@ -141,7 +141,9 @@ public final class StorageConf {
         }
     }
 
-    /** Within the schema an unknown name is an error, since a misspelt comparator would fix the wrong order for good. */
+    /**
+     * Within the schema an unknown name is an error, since a misspelt comparator would fix the wrong order for good.
+     */
     private void checkSettings(XmlElement element, List<String> attributes, List<String> children, List<String> idle) {
         for (String attribute : element.attributes().keySet()) {
             if (idle.contains(attribute)) {

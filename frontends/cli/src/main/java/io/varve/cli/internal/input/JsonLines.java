@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class JsonLines implements Lines {
     private static final Pattern START = Pattern.compile("[\\ufeff\\s]*+(\\{|\\[\\s*+[{\\]])");
     private static final Pattern MARKS = Pattern.compile("^\\ufeff+");
-    /** The limit on a line bounds strings, and the types bound numbers. Python writes NaN without quotes, and people leave comments and a last comma. */
+    /**
+     * The limit on a line bounds strings, and the types bound numbers. Python writes NaN without quotes, and people
+     * leave comments and a last comma.
+     */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)

@@ -38,7 +38,9 @@ final class ColumnMatch implements Header.Wanted {
         ignoredFields.forEach(name -> ignored.add(loose(name)));
     }
 
-    /** For each field, the index of its column in the table. Surplus fields are noted once, and left out from then on. */
+    /**
+     * For each field, the index of its column in the table. Surplus fields are noted once, and left out from then on.
+     */
     int[] adopt(List<String> names, Consumer<String> notes) {
         int[] indexes = indexes(names);
         for (int i = 0; i < indexes.length; i++) {

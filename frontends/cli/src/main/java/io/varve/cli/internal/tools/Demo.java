@@ -29,7 +29,9 @@ public final class Demo {
     private static final int DELETED = 400;
     private static final int EXPIRING = 300;
 
-    /** One cell is followed in a sensor that is deleted, one in a sensor that expires and one in a sensor that stays. */
+    /**
+     * One cell is followed in a sensor that is deleted, one in a sensor that expires and one in a sensor that stays.
+     */
     private static final int[] FOLLOWED = {0, DELETED, SENSORS - 1};
 
     private final Output out;

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one connection's statements off the event loop, since any of them may block. Waking a thread costs more than most
- * statements do, so one lane runs all that wait, and their answers leave together. More lanes open when statements are
- * slow or one is stuck. Each connection can always have its first lane, so none waits for another's.
+ * Runs one connection's statements off the event loop, since any of them may block. Waking a thread costs more than
+ * most statements do, so one lane runs all that wait, and their answers leave together. More lanes open when statements
+ * are slow or one is stuck. Each connection can always have its first lane, so none waits for another's.
  */
 final class Lanes {
     /** A request of some size, and what makes the frame that answers it without ever throwing. */

@@ -7,8 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps writes in order although two clocks stamp them: the store's those with IF, and the client's all others. It takes
- * the system's clock for the client's. Thread-safe.
+ * Keeps writes in order although two clocks stamp them: the store's those with IF, and the client's all others. It
+ * takes the system's clock for the client's. Thread-safe.
  */
 public final class Clocks {
     /** A store's clock that is further than this from the system's has been moved. */
@@ -51,7 +51,9 @@ public final class Clocks {
         return clientMicros > now - PRESENT_MICROS && clientMicros < now + PRESENT_MICROS ? standIn : clientMicros;
     }
 
-    /** Waits out the millisecond of the store's last timestamp, so that even a clock without microseconds is past it. */
+    /**
+     * Waits out the millisecond of the store's last timestamp, so that even a clock without microseconds is past it.
+     */
     void awaitNextMillisecond() {
         long end = (Math.floorDiv(store.nextTimestampMicros(), 1000) + 1) * 1000;
         for (long left = end - systemMicros(); left > 0 && left <= LONGEST_WAIT_MICROS; left = end - systemMicros()) {

@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Tells listeners how the schema has changed. It compares descriptions, so it sees what was done over the wire, by CQL in
- * process and through the Java API alike. Thread-safe.
+ * Tells listeners how the schema has changed. It compares descriptions, so it sees what was done over the wire, by CQL
+ * in process and through the Java API alike. Thread-safe.
  */
 public final class SchemaWatch {
     private record Item(Target target, String keyspace, String name) {

@@ -5,7 +5,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.List;
 
-/** Cuts a client's bytes into {@link Frame}s, and {@link Bad} ones. It holds no more memory than the client has sent. */
+/**
+ * Cuts a client's bytes into {@link Frame}s, and {@link Bad} ones. It holds no more memory than the client has sent.
+ */
 public final class FrameDecoder extends ByteToMessageDecoder {
     /**
      * What stands for a frame that cannot be taken.
@@ -102,7 +104,9 @@ public final class FrameDecoder extends ByteToMessageDecoder {
         out.add(new Bad(answer, true));
     }
 
-    /** Drivers look for these very words before they try a lower version. An older one gets a header that it can read. */
+    /**
+     * Drivers look for these very words before they try a lower version. An older one gets a header that it can read.
+     */
     private static ByteBuf wrongVersion(int version, int stream) {
         ByteBuf frame = Refusal.protocol("Invalid or unsupported protocol version (" + version
                         + "); the lowest supported version is 4 and the greatest is 4")

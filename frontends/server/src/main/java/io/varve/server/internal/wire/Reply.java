@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a response in the notations of the protocol's specification. It is on the heap, so dropping one leaks nothing. */
+/**
+ * Writes a response in the notations of the protocol's specification. It is on the heap, so dropping one leaks nothing.
+ */
 public final class Reply {
     private static final int MAX_STRING_BYTES = 0xffff;
     private static final int LEAST_COMPRESSED_BYTES = 512;
