@@ -46,6 +46,7 @@ public final class CommitLog implements AutoCloseable {
     /**
      * Does no I/O: the first append makes the first segment, in a directory that must exist.
      *
+     * @param emptyExtent has a log id that nobody can guess, since the seals of frames come from it
      * @param register durably stores an extent in the manifest, and is never called twice at once. If it throws a
      *     {@link StorageException}, the manifest must be unchanged.
      */
@@ -65,7 +66,7 @@ public final class CommitLog implements AutoCloseable {
                     "segments cannot grow from " + minSegmentBytes + " to " + maxSegmentBytes + " bytes");
         }
         this.scheduler = scheduler;
-        var files = new SegmentFiles(disk, directory, minSegmentBytes, maxSegmentBytes);
+        var files = new SegmentFiles(disk, directory, emptyExtent.logId(), minSegmentBytes, maxSegmentBytes);
         chain = new SegmentChain(files, emptyExtent, register);
         tail = new LogTail(emptyExtent.firstSequence() - 1);
         commit = new GroupCommit(tail);
@@ -151,8 +152,7 @@ public final class CommitLog implements AutoCloseable {
 
     /** The empty extent that follows all that was appended. Call it after {@link #close}. */
     public LogExtent drained() {
-        long next = chain.nextId();
-        return new LogExtent(next, next, tail.lastSequence() + 1);
+        return chain.extent().drained(tail.lastSequence());
     }
 
     /** Waits for work in progress, and unmaps. It syncs nothing and deletes nothing. */

@@ -42,14 +42,15 @@ public final class LogReplay {
     public static List<LogReplay> ofEachSegment(Disk disk, Path directory) {
         List<LogReplay> logs = new ArrayList<>();
         for (long id : SegmentFiles.ids(disk, directory)) {
-            long firstSequence = 0;
             try (var segment = new SegmentReader(disk, directory, LogExtent.NEW, id)) {
+                long firstSequence = 0;
                 while (firstSequence == 0 && segment.next()) {
                     firstSequence = segment.isRecord() ? segment.sequence() : 0;
                 }
-            }
-            if (firstSequence > 0) {
-                logs.add(new LogReplay(disk, directory, new LogExtent(id, id + 1, firstSequence), List.of()));
+                if (firstSequence > 0) {
+                    var alone = new LogExtent(segment.logId(), id, id + 1, firstSequence);
+                    logs.add(new LogReplay(disk, directory, alone, List.of()));
+                }
             }
         }
         return logs;
@@ -131,7 +132,9 @@ public final class LogReplay {
         return 0;
     }
 
-    /** The extent's ids, but of a long stretch of missing files only the first few: a wild extent must not cost more. */
+    /**
+     * The extent's ids, but of a long stretch of missing files only the first few: a wild extent must not cost more.
+     */
     private static NavigableSet<Long> segmentIds(List<Long> present, LogExtent extent) {
         List<Long> starts = new ArrayList<>(present);
         starts.add(extent.firstSegment());

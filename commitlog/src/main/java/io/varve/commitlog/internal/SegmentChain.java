@@ -47,7 +47,7 @@ final class SegmentChain {
         }
         Segment segment = files.make(id, payloadBytes, bulk);
         try {
-            register(new LogExtent(extent.firstSegment(), id + 1, extent.firstSequence()));
+            register(new LogExtent(extent.logId(), extent.firstSegment(), id + 1, extent.firstSequence()));
         } catch (StorageException e) {
             files.discard(segment);
             throw e;
@@ -82,7 +82,7 @@ final class SegmentChain {
             return 0;
         }
         Segment last = released.get(released.size() - 1);
-        register(new LogExtent(last.id() + 1, extent.nextSegment(), last.endSequence() + 1));
+        register(new LogExtent(extent.logId(), last.id() + 1, extent.nextSegment(), last.endSequence() + 1));
         segments = List.copyOf(segments.subList(released.size(), segments.size()));
         released.forEach(files::retire);
         return released.stream().mapToLong(Segment::fileBytes).sum();
@@ -94,8 +94,8 @@ final class SegmentChain {
         }
     }
 
-    synchronized long nextId() {
-        return extent.nextSegment();
+    synchronized LogExtent extent() {
+        return extent;
     }
 
     synchronized void close() {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
 /** Names, creates, recycles and deletes the files of segments. One thread at a time. */
@@ -28,15 +27,17 @@ final class SegmentFiles {
 
     private final Disk disk;
     private final Path directory;
+    private final long logId;
     private final int minBytes;
     private final int maxBytes;
     private final Deque<Spare> spares = new ArrayDeque<>();
     private final List<Path> garbage = new ArrayList<>();
     private int nextBytes;
 
-    SegmentFiles(Disk disk, Path directory, int minBytes, int maxBytes) {
+    SegmentFiles(Disk disk, Path directory, long logId, int minBytes, int maxBytes) {
         this.disk = disk;
         this.directory = directory;
+        this.logId = logId;
         this.minBytes = minBytes;
         this.maxBytes = maxBytes;
         nextBytes = minBytes;
@@ -122,7 +123,7 @@ final class SegmentFiles {
     private SegmentHeader create(Path file, long id, int neededBytes, int pageBytes) {
         // On a nearly full disk, leave the space to the flush that will free the log.
         int wantedBytes = disk.freeBytes(directory) < 2L * nextBytes ? minBytes : nextBytes;
-        SegmentHeader header = newHeader(Math.max(wantedBytes, neededBytes), id);
+        SegmentHeader header = SegmentHeader.of(Math.max(wantedBytes, neededBytes), logId, id);
         byte[] encoded = header.encode();
         byte[] page = Arrays.copyOf(encoded, pageBytes);
         try (Disk.Output out = disk.create(file)) {
@@ -140,7 +141,7 @@ final class SegmentFiles {
         garbage.add(spare); // Should the rename fail, it is not tried again.
         disk.rename(spare, file);
         garbage.remove(spare);
-        SegmentHeader header = newHeader(maxBytes, id);
+        SegmentHeader header = SegmentHeader.of(maxBytes, logId, id);
         byte[] encoded = header.encode();
         try (Disk.WritableMapping mapping = disk.mapWritable(file)) {
             mapping.write(0, encoded, 0, encoded.length);
@@ -148,10 +149,6 @@ final class SegmentFiles {
             mapping.sync(0, maxBytes);
         }
         return header;
-    }
-
-    private static SegmentHeader newHeader(int fileBytes, long id) {
-        return new SegmentHeader(fileBytes, id, ThreadLocalRandom.current().nextLong());
     }
 
     private boolean tryDelete(Path file) {

@@ -27,6 +27,11 @@ record SegmentHeader(int fileBytes, long id, long salt) {
     private static final int VERSION = 1;
     private static final int CRC_OFFSET = BYTES - Integer.BYTES;
 
+    /** No offset reaches the id's bits, so no two places in a log seal their frames alike. */
+    static SegmentHeader of(int fileBytes, long logId, long id) {
+        return new SegmentHeader(fileBytes, id, logId + (id << Integer.SIZE));
+    }
+
     /** Null if the bytes are not an intact header. */
     static @Nullable SegmentHeader decode(Path file, byte[] bytes) {
         ByteReader in = new ByteReader().wrap(bytes);
@@ -45,6 +50,10 @@ record SegmentHeader(int fileBytes, long id, long salt) {
         var out = new ByteWriter(BYTES);
         out.putLong(MAGIC).putInt(VERSION).putInt(fileBytes).putLong(id).putLong(salt);
         return out.putInt(Bytes.crc32c(out.array(), 0, CRC_OFFSET)).toArray();
+    }
+
+    long logId() {
+        return salt - (id << Integer.SIZE);
     }
 
     /** Where frames must end, and the copy starts. */

@@ -14,9 +14,10 @@ final class SegmentReader implements AutoCloseable {
     private static final int WINDOW_BYTES = 64 << 10;
 
     private final Path file;
-    private final long nearSequence;
+    private final LogExtent extent;
     private final Disk.@Nullable Mapping mapping;
     private @Nullable String flaw;
+    private long logId;
     private long salt;
     private int limit;
 
@@ -29,10 +30,13 @@ final class SegmentReader implements AutoCloseable {
     private int tag;
     private long sequence;
 
-    /** Opens a segment of an extent. One that is missing or unreadable has a {@link #flaw} and no frames. */
+    /**
+     * Opens a segment of an extent, or of any log if the extent is empty. One that is missing, unreadable or another
+     * log's has a {@link #flaw} and no frames.
+     */
     SegmentReader(Disk disk, Path directory, LogExtent extent, long id) {
         file = SegmentFiles.path(directory, id);
-        nearSequence = extent.firstSequence();
+        this.extent = extent;
         mapping = disk.exists(file) ? disk.map(file) : null;
         try {
             flaw = mapping == null ? "the log segment is missing" : readHeader(mapping, id);
@@ -44,6 +48,10 @@ final class SegmentReader implements AutoCloseable {
 
     Path file() {
         return file;
+    }
+
+    long logId() {
+        return logId;
     }
 
     /** What is wrong with the file as a whole. No crash explains it: a segment is durable before it is registered. */
@@ -70,7 +78,7 @@ final class SegmentReader implements AutoCloseable {
                 offset = at;
                 end = at + frameBytes;
                 tag = found;
-                sequence = FrameFormat.sequence(window, index, nearSequence);
+                sequence = FrameFormat.sequence(window, index, extent.firstSequence());
                 return true;
             }
             at += frameBytes;
@@ -136,6 +144,10 @@ final class SegmentReader implements AutoCloseable {
         SegmentHeader first = headerAt(source, 0);
         SegmentHeader header = first != null ? first : headerAt(source, size - SegmentHeader.BYTES);
         if (header != null && header.id() == id) {
+            logId = header.logId();
+            if (!extent.isEmpty() && logId != extent.logId()) {
+                return "the log segment is from another store, or from another copy of this one";
+            }
             salt = header.salt();
             limit = (int) Math.min(size, header.copyOffset());
         }

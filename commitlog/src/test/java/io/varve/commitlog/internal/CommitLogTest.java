@@ -131,7 +131,7 @@ class CommitLogTest {
         rig.append(half(1));
         assertThat(rig.scheduler.queued(Lane.LOG)).isOne();
         rig.scheduler.runAll();
-        assertThat(rig.extent).isEqualTo(new LogExtent(1, 3, 1));
+        assertThat(rig.extent).isEqualTo(new LogExtent(0, 1, 3, 1));
 
         List<Verb> verbs = rig.watch();
         rig.append(half(2));
@@ -187,15 +187,15 @@ class CommitLogTest {
         assertThat(rig.log.oldestSegmentEnd()).isEqualTo(2);
 
         rig.log.release(1);
-        assertThat(rig.extent).isEqualTo(new LogExtent(1, 4, 1));
+        assertThat(rig.extent).isEqualTo(new LogExtent(0, 1, 4, 1));
 
         rig.log.release(2);
-        assertThat(rig.extent).isEqualTo(new LogExtent(2, 4, 3));
+        assertThat(rig.extent).isEqualTo(new LogExtent(0, 2, 4, 3));
         assertThat(rig.log.sizeBytes()).isEqualTo(2 * SEGMENT_BYTES);
         assertThat(rig.log.oldestSegmentEnd()).isEqualTo(4);
 
         rig.log.release(5);
-        assertThat(rig.extent).isEqualTo(new LogExtent(3, 4, 5));
+        assertThat(rig.extent).isEqualTo(new LogExtent(0, 3, 4, 5));
         assertThat(rig.log.sizeBytes()).isZero();
         assertThat(rig.log.oldestSegmentEnd()).isZero();
         assertThat(rig.disk.openMappings()).isOne();
@@ -265,7 +265,7 @@ class CommitLogTest {
     @Test
     void segmentIdsAndSequencesContinueFromTheManifest() {
         rig.commitHalves(3).log.close();
-        assertThat(rig.log.drained()).isEqualTo(new LogExtent(3, 3, 4));
+        assertThat(rig.log.drained()).isEqualTo(new LogExtent(0, 3, 3, 4));
 
         Rig next = new Rig.Image(rig.disk, rig.log.drained()).restart().commit("later");
         assertThat(next.log.syncedSequence()).isEqualTo(4);
@@ -276,7 +276,7 @@ class CommitLogTest {
     @Test
     void sequencesOutgrowTheBitsThatAFrameStores() {
         long first = (5L << 38) - 1;
-        var old = new Rig(new SimulatedDisk(), new LogExtent(123_456_789, 123_456_789, first), 1024, 1024);
+        var old = new Rig(new SimulatedDisk(), new LogExtent(0, 123_456_789, 123_456_789, first), 1024, 1024);
 
         assertThat(old.commit("a", "b", "c").kill().salvage().sequences()).containsExactly(first, first + 1, first + 2);
     }
@@ -286,7 +286,7 @@ class CommitLogTest {
         List.of("00000001.log", "00000002.log", "00000003.log", "00000004.log", "notes.log", "00000001.log.bak")
                 .forEach(name -> rig.disk.writeBytes(DIRECTORY.resolve(name), new byte[1]));
 
-        CommitLog.deleteOutside(rig.disk, DIRECTORY, new LogExtent(2, 4, 1));
+        CommitLog.deleteOutside(rig.disk, DIRECTORY, new LogExtent(0, 2, 4, 1));
         CommitLog.deleteOutside(rig.disk, Path.of("/absent"), LogExtent.NEW);
 
         assertThat(rig.disk.list(DIRECTORY))
@@ -335,7 +335,7 @@ class CommitLogTest {
                 .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> new Rig(0, 1)).hasMessage("segments cannot grow from 0 to 1 bytes");
         assertThatThrownBy(() -> new Rig(2, 1)).hasMessage("segments cannot grow from 2 to 1 bytes");
-        assertThatThrownBy(() -> new Rig(rig.disk, new LogExtent(1, 2, 1), 1, 1))
+        assertThatThrownBy(() -> new Rig(rig.disk, new LogExtent(0, 1, 2, 1), 1, 1))
                 .hasMessageContaining("cannot start");
 
         assertThat(rig.append("a")).isOne();

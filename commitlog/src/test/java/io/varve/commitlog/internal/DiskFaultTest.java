@@ -148,7 +148,7 @@ class DiskFaultTest {
 
         assertThat(verbs).isEmpty();
         assertThat(rig.disk.openHandles()).isZero();
-        assertThat(new Rig.Image(rig.disk, new LogExtent(1, 4, 1)).replay()).hasSize(4);
+        assertThat(new Rig.Image(rig.disk, new LogExtent(0, 1, 4, 1)).replay()).hasSize(4);
     }
 
     @Test

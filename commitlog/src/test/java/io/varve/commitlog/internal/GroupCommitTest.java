@@ -154,7 +154,7 @@ class GroupCommitTest {
         }
 
         List<Long> hashes = new ArrayList<>();
-        new LogReplay(disk, directory, new LogExtent(1, 2, 1))
+        new LogReplay(disk, directory, new LogExtent(0, 1, 2, 1))
                 .replay((sequence, bytes, offset, length) -> hashes.add(Bytes.hash(bytes, offset, length)));
         assertThat(hashes).containsExactly(Bytes.hash(payload, 0, payload.length));
     }

@@ -16,6 +16,7 @@ import io.varve.error.CorruptFileException;
 import io.varve.error.UnsupportedFormatException;
 import io.varve.testkit.DiskOperation;
 import io.varve.testkit.DiskOperation.Verb;
+import io.varve.testkit.SimulatedDisk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -156,7 +157,7 @@ class LogReplayTest {
     @Test
     void framesInsideAValueAreNoFrames() {
         // Another store's log, with the same segment id, placed so that each frame is at its own offset.
-        byte[] other = new Rig().commit("", "x", "y", "z").disk.readBytes(file(1));
+        byte[] other = anotherLog().commit("", "x", "y", "z").disk.readBytes(file(1));
         int start = FIRST_FRAME + FrameFormat.HEADER_BYTES;
         rig.append(new String(other, start, 300, ISO_8859_1));
 
@@ -194,8 +195,20 @@ class LogReplayTest {
     }
 
     @Test
+    void aSegmentOfAnotherLogIsReportedAndNeverReadThoughItsHeaderIsDamaged() {
+        Rig other = anotherLog();
+        assertThat(other.commitHalves(3).kill().replay()).hasSize(3);
+        Image image = rig.commitHalves(5).kill();
+        image.disk().writeBytes(file(2), other.disk.readBytes(file(2)));
+
+        assertCorrupt(image, 2, "from another store");
+        assertThat(image.salvage().sequences()).containsExactly(1L, 2L, 5L);
+        assertThat(image.flip(2, 0).salvage().sequences()).containsExactly(1L, 2L, 5L);
+    }
+
+    @Test
     void aWildExtentIsReportedWithoutVisitingAllOfIt() {
-        Image image = new Image(rig.commitHalves(3).kill().disk(), new LogExtent(1, Long.MAX_VALUE, 1));
+        Image image = new Image(rig.commitHalves(3).kill().disk(), new LogExtent(0, 1, Long.MAX_VALUE, 1));
 
         assertThat(image.salvage().sequences()).containsExactly(1L, 2L, 3L);
         assertThatThrownBy(image.reader()::sync).hasMessageContaining("the log segment is missing");
@@ -326,10 +339,14 @@ class LogReplayTest {
         String mark = "ffffffa7000000003c2aa2cee25577e1";
         String end = "feffffa7000000004cc4f64e9d742dfe";
         rig.disk.writeBytes(file(7), HexFormat.of().parseHex(header + record + mark + end + header));
-        var image = new Image(rig.disk, new LogExtent(7, 8, 41));
+        var image = new Image(rig.disk, new LogExtent(0x0123456089abcdefL, 7, 8, 41));
 
         assertThat(image.replay()).containsExactly("hello");
         assertCorrupt(image.flip(7, "hello"), 7, "batch 41 is lost");
+    }
+
+    private static Rig anotherLog() {
+        return new Rig(new SimulatedDisk(), LogExtent.NEW.withLogId(-5), SEGMENT_BYTES, SEGMENT_BYTES);
     }
 
     private static void assertCorrupt(Image image, long segment, String cause) {

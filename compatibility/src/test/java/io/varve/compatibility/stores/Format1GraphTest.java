@@ -19,7 +19,7 @@ class Format1GraphTest {
 
     @Test
     void itsSchemaIndexAndEdgesAreWholeAndItCanGrow(@TempDir Path temp) throws IOException {
-        assertThat(Format1Files.checksum(RECORDED)).isEqualTo(2826022136L);
+        assertThat(Format1Files.checksum(RECORDED)).isEqualTo(2917176732L);
         try (JanusGraph graph = JanusGraphFactory.build()
                 .set("storage.backend", "io.varve.janusgraph.VarveStoreManager")
                 .set("storage.directory", Folders.copy(RECORDED, temp).toString())

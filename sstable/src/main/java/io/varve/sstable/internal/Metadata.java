@@ -5,7 +5,7 @@ import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.MalformedException;
 
 /** All that opening a table reads. The hash of the stored statistics lets them be checked against the blocks. */
-record Metadata(Layout layout, TableStats stats, long statsHash) {
+record Metadata(Layout layout, long fingerprint, TableStats stats, long statsHash) {
     static Metadata read(MappedFile file) {
         long start = Footer.read(file);
         var frame = new FrameReader();
@@ -13,8 +13,9 @@ record Metadata(Layout layout, TableStats stats, long statsHash) {
         ByteReader input = new ByteReader().wrap(frame.array(), frame.offset(), frame.length());
         try {
             Layout layout = Layout.read(input, start);
+            long fingerprint = input.getLong();
             long statsHash = Bytes.hash(input.array(), input.position(), input.remaining());
-            return new Metadata(layout, TableStats.read(input), statsHash);
+            return new Metadata(layout, fingerprint, TableStats.read(input), statsHash);
         } catch (MalformedException e) {
             throw file.damage(start, String.valueOf(e.getMessage()));
         }

@@ -21,6 +21,7 @@ public final class Table extends RefCounted implements BlockSource {
     private final long id;
     private final Disk disk;
     private final MappedFile file;
+    private final long fingerprint;
     private final TableStats stats;
     private final RowFilter filter;
     private final BlockCache cache;
@@ -35,6 +36,7 @@ public final class Table extends RefCounted implements BlockSource {
         this.cache = cache;
         Metadata metadata = Metadata.read(file);
         layout = metadata.layout();
+        fingerprint = metadata.fingerprint();
         stats = metadata.stats();
         pages = new Pages(file, layout);
         filter = new RowFilter(pages, layout);
@@ -52,6 +54,11 @@ public final class Table extends RefCounted implements BlockSource {
 
     public long sizeBytes() {
         return file.size();
+    }
+
+    /** A hash of the blocks, which tells this file from another intact one that has taken its name. */
+    public long fingerprint() {
+        return fingerprint;
     }
 
     public TableStats stats() {

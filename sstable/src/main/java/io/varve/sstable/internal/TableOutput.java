@@ -22,6 +22,7 @@ final class TableOutput {
     private final CRC32C crc = new CRC32C();
     private int buffered;
     private long flushed;
+    private long fingerprint;
 
     TableOutput(Disk.Output output) {
         this.output = output;
@@ -29,6 +30,11 @@ final class TableOutput {
 
     long position() {
         return flushed + buffered;
+    }
+
+    /** A hash of the checksums of the frames so far. */
+    long fingerprint() {
+        return fingerprint;
     }
 
     void write(byte[] source, int length) {
@@ -89,6 +95,7 @@ final class TableOutput {
         crc.update(buffer, buffered + Frame.CHECKED_OFFSET, Frame.HEADER_BYTES - Frame.CHECKED_OFFSET);
         crc.update(stored, offset, storedLength);
         Bytes.putInt(buffer, buffered, (int) crc.getValue());
+        fingerprint = Mixing.mix(fingerprint + crc.getValue());
         buffered += Frame.HEADER_BYTES;
     }
 

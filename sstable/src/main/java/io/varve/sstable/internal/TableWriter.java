@@ -108,7 +108,7 @@ final class TableWriter {
         long metadataStart = output.position();
         var metadata = new ByteWriter();
         new Layout(blocksEnd, index.blocks(), filter.lines(), separatorBytes).writeTo(metadata);
-        metadata.put(encodedStats);
+        metadata.putLong(output.fingerprint()).put(encodedStats);
         output.writeFrame(metadata.array(), metadata.length());
         Footer.write(output, metadataStart);
         output.sync();

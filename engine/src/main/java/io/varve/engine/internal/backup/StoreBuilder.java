@@ -63,7 +63,7 @@ final class StoreBuilder {
                     copy.sync();
                 }
             }
-            files.add(new StoredFile(id, piece.table().sizeBytes(), piece.from()));
+            files.add(StoredFile.of(id, piece.table(), piece.from()));
         }
         target.disk().syncDirectory(target.family(family));
         addRun(family, files);
@@ -75,7 +75,7 @@ final class StoreBuilder {
         List<Table> tables = folder(family).writeAll(entries, versioned, sizes.fileBytes());
         tables.forEach(Table::release);
         return tables.stream()
-                .map(table -> new StoredFile(table.id(), table.sizeBytes(), Bytes.EMPTY))
+                .map(table -> StoredFile.of(table.id(), table, Bytes.EMPTY))
                 .toList();
     }
 

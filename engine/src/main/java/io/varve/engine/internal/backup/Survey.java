@@ -8,14 +8,15 @@ import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.core.internal.system.Handle;
 import io.varve.engine.internal.manifest.Manifest;
+import io.varve.engine.internal.manifest.Schema;
 import io.varve.engine.internal.manifest.StoreDirectory;
 import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
-import io.varve.engine.internal.store.Catalog;
 import io.varve.engine.internal.store.Recovery;
 import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.SalvageCursor;
+import io.varve.sstable.internal.Table;
 import io.varve.sstable.internal.TableFolder;
 import io.varve.sstable.internal.TableSalvage;
 import java.util.ArrayList;
@@ -25,8 +26,6 @@ import java.util.function.ObjLongConsumer;
 
 /** Reads all of a store that is not open, notes what is damaged, and hands on what is not. It changes nothing. */
 public final class Survey implements AutoCloseable {
-    private static final long UNKNOWN_SIZE = -1;
-
     private final StoreDirectory directory;
     private final Handle lock;
     private final List<Finding> findings = new ArrayList<>();
@@ -65,7 +64,7 @@ public final class Survey implements AutoCloseable {
         }
         for (StoredFamily family : manifest.families().values()) {
             try {
-                directory.read(directory.schema(family.id()));
+                directory.readSchema(family.id());
             } catch (CorruptFileException e) {
                 findings.add(new Finding(e, family.schema(), KeyRange.NONE));
             }
@@ -77,12 +76,11 @@ public final class Survey implements AutoCloseable {
     void readTable(StoredFamily family, StoredFile file, Consumer<EntryCursor> reader) {
         KeyRange counted = KeyRange.of(file.from(), null);
         TableFolder folder = directory.tables(family.id());
-        int before = findings.size();
         TableSalvage.Losses losses =
                 (lost, cause) -> findings.add(new Finding(cause, family.schema(), lost.intersect(counted)));
         try (SalvageCursor intact = TableSalvage.open(directory.disk(), folder.file(file.id()), losses)) {
-            if (findings.size() == before && file.sizeBytes() != UNKNOWN_SIZE) {
-                Catalog.open(folder, file).release();
+            if (!manifestLost) {
+                checkIdentity(folder, file);
             }
             reader.accept(intact.restrictTo(counted));
         } catch (CorruptFileException e) { // It is some other table, or it is decaying as it is read.
@@ -129,23 +127,34 @@ public final class Survey implements AutoCloseable {
         lock.close();
     }
 
+    private static void checkIdentity(TableFolder folder, StoredFile file) {
+        Table table;
+        try {
+            table = folder.open(file.id());
+        } catch (CorruptFileException e) {
+            return; // That is among the findings. With no fingerprint to ask, its name must be believed.
+        }
+        try {
+            file.check(table);
+        } finally {
+            table.release();
+        }
+    }
+
     /** Takes each family folder's spare schema, and every file in it as a run. */
     private Manifest guessManifest() {
         var manifest = new Manifest();
         for (int id : directory.familyFolders()) {
             try {
-                for (StoredFamily family :
-                        directory.read(directory.schema(id)).families().values()) {
-                    String name = family.schema().qualifiedName();
-                    // One of the same name with a lower id had been dropped.
-                    manifest.families()
-                            .values()
-                            .removeIf(older -> older.schema().qualifiedName().equals(name));
-                    List<StoredRun> runs = directory.tables(id).ids().stream()
-                            .map(file -> new StoredRun(file, List.of(new StoredFile(file, UNKNOWN_SIZE, Bytes.EMPTY))))
-                            .toList();
-                    manifest.put(new StoredFamily(id, family.schema(), 0, runs));
-                }
+                Schema schema = directory.readSchema(id);
+                // One of the same name with a lower id had been dropped.
+                manifest.families()
+                        .values()
+                        .removeIf(older -> older.schema().qualifiedName().equals(schema.qualifiedName()));
+                List<StoredRun> runs = directory.tables(id).ids().stream()
+                        .map(file -> new StoredRun(file, List.of(new StoredFile(file, 0, 0, Bytes.EMPTY))))
+                        .toList();
+                manifest.put(new StoredFamily(id, schema, 0, runs));
             } catch (CorruptFileException e) {
                 findings.add(Finding.anywhere(e));
             }

@@ -28,10 +28,10 @@ import java.util.function.Supplier;
  * <pre>
  * manifest = "VARVEMAN" version:4 body crc32c:4            the checksum covers all before it
  * body     = nextFamilyId nextFileId highestTimestamp:8 log list(keyspace) list(family)
- * log      = firstSegment nextSegment firstSequence
+ * log      = logId:8 firstSegment nextSegment firstSequence
  * family   = id keyspace name shape rowType nameType valueType settings flushedSequence list(run)
  * settings = tokenOrder versions graceMillis defaultTtlMillis minRuns maxRuns list(key value)
- * run      = id list(fileId sizeBytes from)
+ * run      = id list(fileId sizeBytes fingerprint:8 from)
  * </pre>
  *
  * Every later version keeps the first line, so that a newer file is told from a damaged one.
@@ -49,6 +49,7 @@ public final class ManifestFormat {
         ByteWriter out = new ByteWriter(1024).putLong(MAGIC).putInt(VERSION);
         out.putVarint(manifest.nextFamilyId()).putVarint(manifest.nextFileId()).putLong(manifest.highestTimestamp());
         LogExtent log = manifest.log();
+        out.putLong(log.logId());
         out.putVarint(log.firstSegment()).putVarint(log.nextSegment()).putVarint(log.firstSequence());
         putList(out, manifest.keyspaces(), keyspace -> putText(out, keyspace));
         putList(out, manifest.families().values(), family -> putFamily(out, family));
@@ -83,11 +84,12 @@ public final class ManifestFormat {
     private static Manifest getBody(ByteReader in) {
         var manifest = new Manifest();
         manifest.raise(in.getSize(), getCount(in), in.getLong());
+        long logId = in.getLong();
         long firstSegment = getCount(in);
         long nextSegment = getCount(in);
         long firstSequence = getCount(in);
         require(firstSegment > 0 && firstSegment <= nextSegment && firstSequence > 0, "log extent");
-        manifest.log(new LogExtent(firstSegment, nextSegment, firstSequence));
+        manifest.log(new LogExtent(logId, firstSegment, nextSegment, firstSequence));
         manifest.keyspaces().addAll(getList(in, () -> getText(in)));
         for (StoredFamily family : getList(in, () -> getFamily(in))) {
             require(
@@ -123,11 +125,13 @@ public final class ManifestFormat {
         out.putVarint(family.flushedSequence());
         putList(out, family.runs(), run -> {
             out.putVarint(run.id());
-            putList(
-                    out,
-                    run.files(),
-                    file -> out.putVarint(file.id()).putVarint(file.sizeBytes()).putSized(file.from()));
+            putList(out, run.files(), file -> putFile(out, file));
         });
+    }
+
+    private static void putFile(ByteWriter out, StoredFile file) {
+        out.putVarint(file.id()).putVarint(file.sizeBytes());
+        out.putLong(file.fingerprint()).putSized(file.from());
     }
 
     private static StoredFamily getFamily(ByteReader in) {
@@ -144,10 +148,13 @@ public final class ManifestFormat {
     }
 
     private static StoredRun getRun(ByteReader in) {
-        var run = new StoredRun(
-                getCount(in), getList(in, () -> new StoredFile(getCount(in), getCount(in), in.getSized())));
+        var run = new StoredRun(getCount(in), getList(in, () -> getFile(in)));
         require(!run.files().isEmpty(), "run");
         return run;
+    }
+
+    private static StoredFile getFile(ByteReader in) {
+        return new StoredFile(getCount(in), getCount(in), in.getLong(), in.getSized());
     }
 
     private static void putSettings(ByteWriter out, Settings settings) {

@@ -139,6 +139,14 @@ public record StoreDirectory(Disk disk, Path root) {
         return ManifestFormat.decode(load(file), file);
     }
 
+    public Schema readSchema(int family) {
+        StoredFamily stored = read(schema(family)).families().get(family);
+        if (stored == null) {
+            throw new CorruptFileException(schema(family), "it is the schema of another family");
+        }
+        return stored.schema();
+    }
+
     /** Replaces the manifest atomically. */
     public void write(Manifest manifest) {
         stage(manifest);

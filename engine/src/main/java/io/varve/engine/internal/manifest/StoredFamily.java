@@ -1,7 +1,9 @@
 package io.varve.engine.internal.manifest;
 
+import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
+import io.varve.sstable.internal.Table;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,9 +24,22 @@ public record StoredFamily(int id, Schema schema, long flushedSequence, List<Sto
 
     /** A file, of which only the keys from {@code from} on still count. */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-    public record StoredFile(long id, long sizeBytes, byte[] from) {
+    public record StoredFile(long id, long sizeBytes, long fingerprint, byte[] from) {
+        public static StoredFile of(long id, Table table, byte[] from) {
+            return new StoredFile(id, table.sizeBytes(), table.fingerprint(), from);
+        }
+
         static StoredFile of(Piece piece) {
-            return new StoredFile(piece.table().id(), piece.table().sizeBytes(), piece.from());
+            return of(piece.table().id(), piece.table(), piece.from());
+        }
+
+        /** Throws unless this is the file that was written. */
+        public void check(Table table) {
+            if (table.sizeBytes() != sizeBytes || table.fingerprint() != fingerprint) {
+                throw new CorruptFileException(
+                        table.file(),
+                        "it is not the file that the manifest names, and may be from another family or checkpoint");
+            }
         }
     }
 

@@ -3,7 +3,6 @@ package io.varve.engine.internal.store;
 import io.varve.engine.internal.manifest.StoredFamily;
 import io.varve.engine.internal.manifest.StoredFamily.StoredFile;
 import io.varve.engine.internal.manifest.StoredFamily.StoredRun;
-import io.varve.error.CorruptFileException;
 import io.varve.sstable.internal.Piece;
 import io.varve.sstable.internal.Run;
 import io.varve.sstable.internal.Table;
@@ -50,17 +49,6 @@ public final class Catalog {
         return byId.get(id);
     }
 
-    /** Opens a file that a manifest names, making sure that it is the one that was written. */
-    public static Table open(TableFolder folder, StoredFile file) {
-        Table table = folder.open(file.id());
-        if (table.sizeBytes() != file.sizeBytes()) {
-            table.release();
-            throw new CorruptFileException(
-                    table.file(), "it has " + table.sizeBytes() + " bytes, and the manifest says " + file.sizeBytes());
-        }
-        return table;
-    }
-
     Family open(StoredFamily stored) {
         TableFolder folder = context.directory()
                 .tables(
@@ -74,8 +62,9 @@ public final class Catalog {
             for (StoredRun run : stored.runs()) {
                 List<Piece> pieces = new ArrayList<>();
                 for (StoredFile file : run.files()) {
-                    Table table = open(folder, file);
+                    Table table = folder.open(file.id());
                     opened.add(table);
+                    file.check(table);
                     pieces.add(new Piece(table, file.from()));
                 }
                 runs.add(new Run(run.id(), pieces));

@@ -6,6 +6,7 @@ import io.varve.engine.internal.manifest.Manifest;
 import io.varve.error.ReadOnlyException;
 import io.varve.error.StorageException;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -118,13 +119,13 @@ final class Journal {
 
     /** Drops the old log from a manifest in which all of it is flushed. */
     void dropOldLog(Manifest manifest) {
-        long next = manifest.log().nextSegment();
-        manifest.log(new LogExtent(next, next, applied + 1));
+        manifest.log(manifest.log().drained(applied));
     }
 
     /** Starts a new log, once the manifest names no segment. */
     void start() {
-        LogExtent empty = ledger.current().log();
+        LogExtent empty =
+                ledger.current().log().withLogId(ThreadLocalRandom.current().nextLong());
         CommitLog.deleteOutside(context.pool().disk(), context.directory().log(), empty);
         log = new CommitLog(
                 context.pool().disk(),

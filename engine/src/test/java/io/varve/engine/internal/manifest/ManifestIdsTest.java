@@ -38,6 +38,6 @@ class ManifestIdsTest {
     }
 
     private static StoredRun run(long id, long file) {
-        return new StoredRun(id, List.of(new StoredFile(file, 100, new byte[0])));
+        return new StoredRun(id, List.of(new StoredFile(file, 100, 0, new byte[0])));
     }
 }
