@@ -39,7 +39,10 @@ public final class Options {
         return with(copy -> copy.memoryBytes = checkMemory(value));
     }
 
-    /** The source of timestamps and of the time by which cells expire and grace periods end. */
+    /**
+     * The source of timestamps and of the time by which cells expire and grace periods end. Any thread may read it, and
+     * it must not call the store. While it is outside the years 0 to 9999, reads and writes are refused.
+     */
     public Options clock(Clock value) {
         return with(copy -> copy.clock = Check.notNull(value, "the clock"));
     }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -204,6 +205,22 @@ class BadInputTest {
             assertThat(cursor.next()).isFalse();
             refused(cursor::name, "not on a column");
         }
+    }
+
+    @Test
+    void aClockThatIsWildlyWrong() {
+        Instant now = store.clock.instant();
+        Instant microsAsMillis = Instant.ofEpochMilli(now.toEpochMilli() * 1000);
+        for (Instant wild : List.of(microsAsMillis, Instant.MAX, Instant.MIN)) {
+            store.clock.set(wild);
+            refused(() -> text.put("r", "n", "v"), "the clock shows " + wild, "0 to 9999");
+            refused(() -> text.get("kept", "name"), "the clock shows " + wild);
+            refused(store.db::nextTimestampMicros, "the clock shows " + wild);
+        }
+        store.clock.set(now);
+
+        assertThat(store.db.now()).isEqualTo(now);
+        assertThat(store.db.nextTimestampMicros() / 1000).isEqualTo(now.toEpochMilli());
     }
 
     private static void refused(ThrowingCallable call, String... cause) {

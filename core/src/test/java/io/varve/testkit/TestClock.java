@@ -15,6 +15,10 @@ public final class TestClock extends Clock {
         now.updateAndGet(instant -> instant.plus(step));
     }
 
+    public void set(Instant instant) {
+        now.set(instant);
+    }
+
     @Override
     public Instant instant() {
         return now.get();
