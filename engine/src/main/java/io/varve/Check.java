@@ -3,6 +3,8 @@ package io.varve;
 import io.varve.core.internal.entry.Limits;
 import io.varve.engine.internal.type.Strings;
 import io.varve.error.InvalidInputException;
+import io.varve.error.StorageException;
+import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,6 +63,23 @@ final class Check {
                     what + " " + path.toUri() + " is not in the operating system's file system");
         }
         return path;
+    }
+
+    /** A copy inside its store could take the name of one of the store's own folders. */
+    static Path outside(Path target, Path store) {
+        try {
+            Path resolved = directory(target, "the target directory")
+                    .toFile()
+                    .getCanonicalFile()
+                    .toPath();
+            if (resolved.startsWith(store.toFile().getCanonicalPath())) {
+                throw new InvalidInputException(
+                        target + " is inside the store " + store + "; choose a directory outside it");
+            }
+            return target;
+        } catch (IOException e) {
+            throw new StorageException("cannot resolve " + target + ": " + e.getMessage(), e);
+        }
     }
 
     static String keyspaceName(String name) {

@@ -85,7 +85,7 @@ public final class Varve implements AutoCloseable {
      * Copies every undamaged block and batch of a store that is not open into a new store. The damaged one is left as
      * it is.
      *
-     * @param target a new or empty directory
+     * @param target a new or empty directory outside the damaged one
      * @return what was lost. In those ranges cells may be missing, and deleted or overwritten ones may be back.
      */
     public static List<Damage> salvage(Path damaged, Path target) {
@@ -154,11 +154,12 @@ public final class Varve implements AutoCloseable {
     }
 
     /**
-     * Makes a new or empty directory into a store that holds exactly the commits so far, while writes go on. Files are
-     * hard-linked, or copied to another file system. To restore it, open it.
+     * Makes a new or empty directory outside this store into one that holds exactly the commits so far, while writes go
+     * on. Files are hard-linked, or copied to another file system. To restore it, open it.
      */
     public void checkpoint(Path directory) {
-        Checkpoint.write(store, Check.directory(directory, "the directory"));
+        Checkpoint.write(
+                store, Check.outside(directory, store.context().directory().root()));
     }
 
     /** The store's figures as they are now. */
@@ -189,8 +190,7 @@ public final class Varve implements AutoCloseable {
     }
 
     static List<Damage> salvage(Path damaged, Path target, Options options) {
-        Check.directory(damaged, "the damaged directory");
-        Check.directory(target, "the target directory");
+        Check.outside(target, Check.directory(damaged, "the damaged directory"));
         return DamageReport.of(withPool(options, pool -> Salvage.run(pool, damaged, target)));
     }
 

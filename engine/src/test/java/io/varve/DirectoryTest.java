@@ -207,6 +207,24 @@ class DirectoryTest {
     }
 
     @Test
+    void aStoreIsNotCopiedIntoItself() throws IOException {
+        Path store = temp.resolve("store");
+        List<Path> inside = List.of(store.resolve("log"), store.resolve("a/b"), temp.resolve("other/../store/copy"));
+        try (Varve db = Varve.open(store)) {
+            inside.forEach(target -> assertThatThrownBy(() -> db.checkpoint(target))
+                    .isInstanceOf(InvalidInputException.class)
+                    .hasMessageContaining(target + " is inside the store"));
+            db.checkpoint(temp.resolve("store-copy"));
+        }
+        List<Path> before = filesUnder(temp);
+
+        inside.forEach(target -> assertThatThrownBy(() -> Varve.salvage(store, target))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(target + " is inside the store"));
+        assertThat(filesUnder(temp)).isEqualTo(before);
+    }
+
+    @Test
     void aSmallStoreTakesLittleDisk() throws IOException {
         try (Varve db = Varve.open(temp)) {
             users(db).put("row", "name", "value");

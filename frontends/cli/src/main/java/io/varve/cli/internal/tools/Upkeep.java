@@ -9,7 +9,6 @@ import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.text.Text;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,6 @@ public record Upkeep(Output out) {
     }
 
     public void salvage(Path damaged, Path target) {
-        refuseInside(damaged, target);
         List<Damage> found = Varve.salvage(damaged, target);
         found.forEach(damage -> out.line(damage.toString()));
         if (found.stream().noneMatch(Damage::losesData)) {
@@ -69,23 +67,9 @@ public record Upkeep(Output out) {
 
     public void backup(Path directory, Path target) {
         try (Varve db = Stores.read(directory)) {
-            refuseInside(directory, target);
             db.checkpoint(target);
         }
         out.line("Backed up " + directory + " to " + target + ". To restore it, open it or copy it into place.");
-    }
-
-    private static void refuseInside(Path store, Path target) {
-        try {
-            if (target.toFile()
-                    .getCanonicalFile()
-                    .toPath()
-                    .startsWith(store.toFile().getCanonicalPath())) {
-                throw new Failure(target + " is inside the store " + store + "; choose a directory outside it");
-            }
-        } catch (IOException e) {
-            throw new Failure("cannot find " + target + ": " + e.getMessage());
-        }
     }
 
     private static String summary(FamilyStats stats) {
