@@ -6,8 +6,10 @@ import io.varve.error.InvalidInputException;
 import io.varve.error.StorageException;
 import java.io.IOException;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of users' arguments. Each returns what it was given, in the unit that the engine uses. */
@@ -67,19 +69,11 @@ final class Check {
 
     /** A copy inside its store could take the name of one of the store's own folders. */
     static Path outside(Path target, Path store) {
-        try {
-            Path resolved = directory(target, "the target directory")
-                    .toFile()
-                    .getCanonicalFile()
-                    .toPath();
-            if (resolved.startsWith(store.toFile().getCanonicalPath())) {
-                throw new InvalidInputException(
-                        target + " is inside the store " + store + "; choose a directory outside it");
-            }
-            return target;
-        } catch (IOException e) {
-            throw new StorageException("cannot resolve " + target + ": " + e.getMessage(), e);
+        if (realPath(directory(target, "the target directory")).startsWith(realPath(store))) {
+            throw new InvalidInputException(
+                    target + " is inside the store " + store + "; choose a directory outside it");
         }
+        return target;
     }
 
     static String keyspaceName(String name) {
@@ -99,5 +93,20 @@ final class Check {
         }
         Strings.toUtf8(name);
         return name;
+    }
+
+    /** Where a path will lead once its missing directories are made. */
+    private static Path realPath(Path path) {
+        Path absolute = path.toAbsolutePath();
+        Path real = Objects.requireNonNull(absolute.getRoot());
+        try {
+            for (Path name : absolute) {
+                real = real.resolve(name).normalize();
+                real = Files.exists(real) ? real.toRealPath() : real;
+            }
+            return real;
+        } catch (IOException e) {
+            throw new StorageException("cannot resolve " + path + ": " + e.getMessage(), e);
+        }
     }
 }

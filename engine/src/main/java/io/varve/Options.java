@@ -41,7 +41,7 @@ public final class Options {
 
     /**
      * The source of timestamps and of the time by which cells expire and grace periods end. Any thread may read it, and
-     * it must not call the store. While it is outside the years 0 to 9999, reads and writes are refused.
+     * it must not call the store. While it is outside the years 0 to 9999, whatever needs the time fails.
      */
     public Options clock(Clock value) {
         return with(copy -> copy.clock = Check.notNull(value, "the clock"));

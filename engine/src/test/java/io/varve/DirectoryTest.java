@@ -10,6 +10,7 @@ import io.varve.error.ReadOnlyException;
 import io.varve.error.StoreInUseException;
 import io.varve.error.UnsupportedFormatException;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -25,6 +26,8 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a store makes of a real directory. */
@@ -222,6 +225,22 @@ class DirectoryTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(target + " is inside the store"));
         assertThat(filesUnder(temp)).isEqualTo(before);
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "Other systems do not take any bytes as a name")
+    void linksAreFollowedToTellWhatIsInsideAStore() throws IOException {
+        // These bytes are a name neither in ASCII nor in UTF-8, so they do not survive a trip through a string.
+        Path elsewhere = Files.createDirectory(Path.of(URI.create(temp.toUri() + "donn%E9es")));
+        Path backups = Files.createSymbolicLink(temp.resolve("backups"), elsewhere);
+        try (Varve db = Varve.open(temp.resolve("store"))) {
+            Files.createSymbolicLink(temp.resolve("link"), temp.resolve("store"));
+            for (String inside : List.of("link/copy", "missing/../link/copy")) {
+                assertThatThrownBy(() -> db.checkpoint(temp.resolve(inside))).hasMessageContaining("inside the store");
+            }
+            db.checkpoint(backups.resolve("first"));
+        }
+        assertThat(elsewhere.resolve("first/MANIFEST")).exists();
     }
 
     @Test
