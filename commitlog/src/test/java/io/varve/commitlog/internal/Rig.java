@@ -44,7 +44,7 @@ final class Rig {
         /** Starts a new log as the engine does, once all of the old one is flushed. */
         Rig restart() {
             long last = reader().replay((sequence, bytes, offset, length) -> {});
-            var empty = new LogExtent(0, extent.nextSegment(), extent.nextSegment(), last + 1);
+            LogExtent empty = extent.drained(last);
             CommitLog.deleteOutside(disk, DIRECTORY, empty);
             return new Rig(disk, empty, SEGMENT_BYTES, SEGMENT_BYTES);
         }
