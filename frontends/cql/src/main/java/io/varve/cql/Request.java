@@ -94,6 +94,18 @@ public final class Request {
         return new Request(session, statements, batch, pageSize, pagingState, timestampMicros, value);
     }
 
+    /** What it would do if it ran now. It reads and changes nothing. */
+    public Footprint footprint() {
+        if (batch != null) {
+            return WritePlan.footprintTogether(statements.stream()
+                    .map(statement -> statement.planner.current().plan())
+                    .toList());
+        }
+        Bound statement = statements.get(0);
+        Planner.Planned planned = statement.planner.current();
+        return planned.plan().footprint(call(planned, statement.values, null));
+    }
+
     /** Returns when a write is committed, or with the first page of a query. */
     public Result execute() {
         return new Result(() -> run(null), session.database().results());

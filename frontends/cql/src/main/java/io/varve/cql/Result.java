@@ -84,6 +84,11 @@ public final class Result implements Iterable<Row>, AutoCloseable {
         return Optional.ofNullable(outcome.change());
     }
 
+    /** What Cassandra would say against the statement, although it ran here: that a batch is too large, say. */
+    public List<String> warnings() {
+        return outcome.warnings();
+    }
+
     /** The keyspace that a USE chose. */
     public Optional<String> chosenKeyspace() {
         return Optional.ofNullable(outcome.keyspace());

@@ -5,6 +5,7 @@ import static io.varve.cql.internal.Refusals.require;
 import io.varve.cql.internal.plan.Database;
 import io.varve.cql.internal.plan.Transactions;
 import io.varve.cql.internal.prepare.Planner;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,22 @@ public final class Session {
     public Prepared prepare(String statement) {
         require(statement != null, "the statement is null");
         return new Prepared(this, new Planner(database, keyspace, statement));
+    }
+
+    /** The same, for names in a keyspace that USE has not chosen. It is given bare, without quotes, and must exist. */
+    public Prepared prepareIn(String keyspace, String statement) {
+        require(keyspace != null && statement != null, "the keyspace or the statement is null");
+        if (!database.catalog().current().keyspaces().containsKey(keyspace)) {
+            database.catalog().refresh(); // Java code may have made it.
+        }
+        String existing = database.catalog().current().keyspace(keyspace).name();
+        return new Prepared(this, new Planner(database, existing, statement));
+    }
+
+    /** Starts the trace of a request that a server has got from a client. */
+    public Trace trace(String request, InetAddress client) {
+        require(request != null && client != null, "the request or the client is null");
+        return new Trace(database, address, client, request);
     }
 
     /** Writes, each with its own values, that run as one batch. Their own settings do not count. */

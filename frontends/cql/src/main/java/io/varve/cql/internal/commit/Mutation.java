@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The edits that one commit makes to one partition. */
 public final class Mutation {
+    // What Cassandra 5.0 counts for each beside its values, as the warnings about its batches show.
+    private static final int PARTITION_BYTES = 29;
+    private static final int ROW_BYTES = 21;
+    private static final int CELL_BYTES = 20;
+
     private final Commit commit;
     private final StoredPartition partition;
     private final CellFormat format;
@@ -52,6 +57,25 @@ public final class Mutation {
 
     public void deleteRows(Range range, long givenMicros) {
         add(new Edit.DeleteRows(range, givenMicros), range.low().length);
+    }
+
+    /** About the size that Cassandra would find it to have, when it checks a batch. */
+    public long bytesInCassandra() {
+        long bytes = PARTITION_BYTES + (counters == null ? 0L : counters.size()) * (ROW_BYTES + CELL_BYTES);
+        byte[] row = null;
+        for (Edit edit : edits) {
+            if (edit instanceof Edit.OfColumn cell) {
+                bytes += Arrays.equals(cell.row(), row) ? 0 : ROW_BYTES + cell.row().length;
+                row = cell.row();
+                if (cell.column() != null) {
+                    int valueBytes = cell instanceof Edit.Put put ? put.value().length : 0;
+                    bytes += CELL_BYTES + cell.name().length - row.length + valueBytes;
+                }
+            } else if (!edit.range().equals(Range.PARTITION)) {
+                bytes += ROW_BYTES + edit.range().low().length;
+            }
+        }
+        return bytes;
     }
 
     StoredPartition partition() {

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.varve.cql.CqlDuration;
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.FunctionFailureException;
+import io.varve.cql.InvalidQueryException;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Durations;
@@ -45,19 +47,29 @@ final class Arithmetic {
         if (a.isNumber() && b.isNumber()) {
             CqlType type = wider(a, b);
             return combine(
+                    operator,
                     type,
                     left,
                     right,
                     (x, y) -> Numbers.narrow(calculate(operator, type, Numbers.read(a, x), Numbers.read(b, y)), type));
         } else if (operator == '+' && a.isText() && b.isText()) {
-            return combine(a.equals(b) ? a : CqlType.TEXT, left, right, (x, y) -> Compiler.bounded(Bytes.concat(x, y)));
+            return combine(
+                    operator,
+                    a.equals(b) ? a : CqlType.TEXT,
+                    left,
+                    right,
+                    (x, y) -> Compiler.bounded(Bytes.concat(x, y)));
         }
         boolean shifts = (a.kind() == Kind.TIMESTAMP || a.kind() == Kind.DATE)
                 && b.kind() == Kind.DURATION
                 && (operator == '+' || operator == '-');
         require(shifts, "there is no operation %s %s %s", a, operator, b);
         return combine(
-                a, left, right, (time, duration) -> shift(a, time, Durations.read(duration), operator == '+' ? 1 : -1));
+                operator,
+                a,
+                left,
+                right,
+                (time, duration) -> shift(a, time, Durations.read(duration), operator == '+' ? 1 : -1));
     }
 
     static Typed cast(Typed operand, CqlType to) {
@@ -83,7 +95,8 @@ final class Arithmetic {
         });
     }
 
-    private static Typed combine(CqlType type, Typed left, Typed right, BinaryOperator<byte[]> operation) {
+    private static Typed combine(
+            char operator, CqlType type, Typed left, Typed right, BinaryOperator<byte[]> operation) {
         return new Typed(type, scope -> {
             byte[] x = left.value().getUnlessUnset(scope, "an operand");
             byte[] y = right.value().getUnlessUnset(scope, "an operand");
@@ -92,9 +105,23 @@ final class Arithmetic {
                         ? null
                         : Validation.check(type, operation.apply(x, y));
             } catch (ArithmeticException | DateTimeException e) {
-                throw invalid("the arithmetic has no result: %s", e.getMessage());
+                throw failure(operator, left, right, "the arithmetic has no result: " + e.getMessage());
+            } catch (InvalidQueryException e) {
+                throw failure(operator, left, right, String.valueOf(e.getMessage()));
             }
         });
+    }
+
+    private static FunctionFailureException failure(char operator, Typed left, Typed right, String message) {
+        String function = switch (operator) {
+            case '+' -> "_add";
+            case '-' -> "_substract"; // As Cassandra spells it.
+            case '*' -> "_multiply";
+            case '/' -> "_divide";
+            default -> "_modulo";
+        };
+        return new FunctionFailureException(
+                message, function, List.of(left.type().toString(), right.type().toString()));
     }
 
     /** The narrowest type that holds both, or comes nearest to that. */

@@ -4,6 +4,8 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.FunctionFailureException;
+import io.varve.cql.InvalidQueryException;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.storage.Partition;
@@ -98,7 +100,11 @@ final class Functions {
             Value text = compiler.term(onlyArgument(call), CqlType.TEXT, argumentName(call, 0));
             return new Typed(wanted, scope -> {
                 byte[] json = text.getUnlessUnset(scope, call);
-                return json == null ? null : JsonReader.read(wanted, Bytes.toText(json));
+                try {
+                    return json == null ? null : JsonReader.read(wanted, Bytes.toText(json));
+                } catch (InvalidQueryException e) {
+                    throw new FunctionFailureException(String.valueOf(e.getMessage()), "fromjson", List.of("text"));
+                }
             });
         }
         return overloaded(call, OF_TIMES.containsKey(name) ? OF_TIMES.get(name) : List.of(blobConversion(call)));

@@ -13,7 +13,7 @@ public final class UniqueMicros {
 
     private final AtomicLong last = new AtomicLong(Long.MIN_VALUE);
 
-    long next(Instant now) {
+    public long next(Instant now) {
         return last.accumulateAndGet(
                 now.toEpochMilli() * 1000,
                 (previous, present) ->

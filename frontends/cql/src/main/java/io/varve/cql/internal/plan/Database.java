@@ -23,6 +23,7 @@ public record Database(
         Locks locks,
         OpenResults results,
         UniqueMicros uuidTimes,
+        Traces traces,
         Map<String, Boolean> audits) {
     public static Database of(Varve db) {
         return new Database(
@@ -31,6 +32,7 @@ public record Database(
                 new Locks(),
                 new OpenResults(Duration.ofMinutes(1), Duration.ofHours(1)),
                 new UniqueMicros(),
+                new Traces(),
                 new ConcurrentHashMap<>());
     }
 

@@ -18,8 +18,23 @@ public record Outcome(
         byte @Nullable [] pagingState,
         @Nullable LaterPages later,
         @Nullable SchemaChange change,
-        @Nullable String keyspace) {
+        @Nullable String keyspace,
+        List<String> warnings) {
     public static final Outcome DONE = of(List.of(), List.of(), null);
+
+    public Outcome(
+            List<Spec> columns,
+            List<byte[][]> rows,
+            byte @Nullable [] pagingState,
+            @Nullable LaterPages later,
+            @Nullable SchemaChange change,
+            @Nullable String keyspace) {
+        this(columns, rows, pagingState, later, change, keyspace, List.of());
+    }
+
+    public Outcome withWarnings(List<String> texts) {
+        return new Outcome(columns, rows, pagingState, later, change, keyspace, List.copyOf(texts));
+    }
 
     public static Outcome of(List<Spec> columns, List<byte[][]> rows, byte @Nullable [] pagingState) {
         return new Outcome(columns, rows, pagingState, null, null, null);

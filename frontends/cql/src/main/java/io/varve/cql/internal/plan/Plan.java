@@ -1,5 +1,6 @@
 package io.varve.cql.internal.plan;
 
+import io.varve.cql.Footprint;
 import io.varve.cql.internal.expr.Spec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,10 @@ public interface Plan {
     /** The markers that give the partition key, if each of its columns has one. */
     default List<Integer> keyMarkers() {
         return List.of();
+    }
+
+    default Footprint footprint(Call call) {
+        return new Footprint(Footprint.Kind.OTHER, 0, Long.MAX_VALUE, List.of());
     }
 
     /** Whether it heeds {@link Call#attempt}. */

@@ -1,5 +1,6 @@
 package io.varve.cql.internal.prepare;
 
+import io.varve.cql.Footprint;
 import io.varve.cql.internal.define.Builds;
 import io.varve.cql.internal.expr.Spec;
 import io.varve.cql.internal.plan.Call;
@@ -34,6 +35,11 @@ final class DerivedSelect implements Plan {
     @Override
     public List<Integer> keyMarkers() {
         return select.keyMarkers();
+    }
+
+    @Override
+    public Footprint footprint(Call call) {
+        return select.footprint(call);
     }
 
     @Override

@@ -12,7 +12,6 @@ import io.varve.cql.internal.plan.Plan;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.SchemaText;
-import io.varve.cql.internal.schema.SystemSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.schema.View;
 import io.varve.cql.internal.syntax.QualifiedName;
@@ -78,8 +77,7 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 || each.name().equals(context.keyspace()));
         return switch (describe.subject()) {
             case CLUSTER -> Stream.of(new Item(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "none", ""));
-            case SCHEMA ->
-                inUse.filter(each -> !SystemSchema.isSystem(each.name())).flatMap(DescribePlan::all);
+            case SCHEMA -> inUse.filter(each -> !each.isSystem()).flatMap(DescribePlan::all);
             case FULL_SCHEMA -> inUse.flatMap(DescribePlan::all);
             case KEYSPACES -> inUse.map(DescribePlan::keyspace);
             case TABLES -> inUse.flatMap(DescribePlan::all).filter(item -> item.type.equals("table"));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.varve.ColumnFamily;
 import io.varve.Snapshot;
+import io.varve.cql.Footprint;
 import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.expr.Compiler;
 import io.varve.cql.internal.expr.Scope;
@@ -23,6 +24,7 @@ import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
+import io.varve.cql.internal.schema.SystemSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.schema.View;
 import io.varve.cql.internal.storage.CellFormat;
@@ -121,7 +123,11 @@ public final class SelectPlan implements Plan {
                 .toList();
         access = new Access(table, where, indexes, select.allowFiltering());
         derived = view != null ? view : access.index();
-        if (storage == null) {
+        if (storage == null && keyspace.name().equals(SystemSchema.TRACES)) {
+            skipsCollections = false;
+            sources = (scope, call, meter) ->
+                    new ListedSource(table, context.database().traces().rowsOf(table.name()));
+        } else if (storage == null) {
             skipsCollections = false;
             sources = (scope, call, meter) ->
                     new ListedSource(table, new SystemRows(context.database().catalog(), call.address()).of(table));
@@ -162,6 +168,16 @@ public final class SelectPlan implements Plan {
     @Override
     public List<Integer> keyMarkers() {
         return Context.keyMarkers(table, select.where());
+    }
+
+    @Override
+    public Footprint footprint(Call call) {
+        Scope scope = context.scope(call.values());
+        return new Footprint(
+                groupSize == Grouping.NO_GROUPS ? Footprint.Kind.QUERY : Footprint.Kind.AGGREGATE,
+                where.namesPartitions() ? where.keys(scope).size() : 0,
+                count(limit, scope, "LIMIT"),
+                List.of(context.keyspaceOf(select.table()).options().replication()));
     }
 
     @Override

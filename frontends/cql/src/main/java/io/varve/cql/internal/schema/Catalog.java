@@ -1,5 +1,7 @@
 package io.varve.cql.internal.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.ColumnFamily;
 import io.varve.Varve;
@@ -90,7 +92,7 @@ public final class Catalog {
     /** The schema itself if the keyspace has not changed, so that its plans stay current. */
     @GuardedBy("this")
     private Schema update(Schema schema, String keyspace, Predicate<KeyspaceLoader> hasChanged) {
-        if (SystemSchema.isSystem(keyspace)) {
+        if (SystemSchema.hides(keyspace)) {
             return schema;
         }
         KeyspaceLoader loader = loaders.get(keyspace);
@@ -106,6 +108,11 @@ public final class Catalog {
 
     @GuardedBy("this")
     private Schema remove(Schema schema, String keyspace) {
-        return loaders.remove(keyspace) == null ? schema : schema.without(keyspace);
+        if (loaders.remove(keyspace) == null) {
+            return schema;
+        }
+        return keyspace.equals(SystemSchema.TRACES)
+                ? schema.with(requireNonNull(SystemSchema.keyspaces().get(keyspace)))
+                : schema.without(keyspace);
     }
 }

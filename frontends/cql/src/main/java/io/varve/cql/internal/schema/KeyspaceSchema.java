@@ -5,6 +5,7 @@ import static io.varve.cql.internal.Refusals.require;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.ColumnFamily;
+import io.varve.cql.UnauthorizedException;
 import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.QualifiedName;
 import java.util.List;
@@ -75,7 +76,13 @@ public record KeyspaceSchema(
     }
 
     public KeyspaceSchema writable() {
-        require(!SystemSchema.isSystem(name), "the keyspace %s describes the store, and cannot be changed", name);
+        if (isSystem()) {
+            throw new UnauthorizedException("the keyspace " + name + " describes the store, and cannot be changed");
+        }
         return this;
+    }
+
+    public boolean isSystem() {
+        return options.equals(KeyspaceOptions.LOCAL);
     }
 }

@@ -8,6 +8,9 @@ import java.util.TreeMap;
 
 /** The tables in which drivers look up the node and the schema. */
 public final class SystemSchema {
+    /** Unlike the others, it gives way to a stored keyspace of its name, which 0.1.0 allowed. */
+    public static final String TRACES = "system_traces";
+
     private static final String OPTIONS = """
             additional_write_policy text, allow_auto_snapshot boolean, bloom_filter_fp_chance double, \
             caching frozen<map<text, text>>, cdc boolean, comment text, compaction frozen<map<text, text>>, \
@@ -56,6 +59,13 @@ public final class SystemSchema {
             initcond text, return_type text, state_func text, state_type text, \
             PRIMARY KEY (keyspace_name, aggregate_name, argument_types))
             """.formatted(OPTIONS, COLUMNS),
+            TRACES,
+            """
+            sessions (session_id uuid PRIMARY KEY, client inet, command text, coordinator inet, coordinator_port int, \
+            duration int, parameters frozen<map<text, text>>, request text, started_at timestamp)
+            events (session_id uuid, event_id timeuuid, activity text, source inet, source_elapsed int, \
+            source_port int, thread text, PRIMARY KEY (session_id, event_id))
+            """,
             "system_virtual_schema",
             """
             keyspaces (keyspace_name text PRIMARY KEY)
@@ -65,8 +75,9 @@ public final class SystemSchema {
 
     private SystemSchema() {}
 
-    public static boolean isSystem(String keyspace) {
-        return TABLES.containsKey(keyspace);
+    /** Whether CQL does not show a stored keyspace of this name. */
+    static boolean hides(String keyspace) {
+        return TABLES.containsKey(keyspace) && !keyspace.equals(TRACES);
     }
 
     static Map<String, KeyspaceSchema> keyspaces() {

@@ -47,6 +47,7 @@ final class Write {
 
     private final Statement.Write statement;
     private final Table table;
+    private final Map<String, String> replication;
     private final Storage storage;
     private final Locks.OfTable locks;
     private final List<Derivation> derivations;
@@ -66,6 +67,7 @@ final class Write {
         KeyspaceSchema keyspace = context.keyspaceOf(statement.table()).writable();
         table = keyspace.table(statement.table().name());
         require(table.form() != Table.Form.VIEW, "%s is a view, which changes only with its table", table);
+        replication = keyspace.options().replication();
         storage = new Storage(keyspace, table);
         locks = context.database().locks().of(table.keyspace(), table.name());
         derivations = keyspace.derivedOf(table).stream()
@@ -118,6 +120,11 @@ final class Write {
 
     Storage storage() {
         return storage;
+    }
+
+    /** Of its keyspace. */
+    Map<String, String> replication() {
+        return replication;
     }
 
     Locks.OfTable locks() {

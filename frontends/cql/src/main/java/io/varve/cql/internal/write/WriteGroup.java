@@ -1,6 +1,7 @@
 package io.varve.cql.internal.write;
 
 import io.varve.ColumnFamily;
+import io.varve.cql.BatchType;
 import io.varve.cql.QueryWatcher;
 import io.varve.cql.internal.commit.Commit;
 import io.varve.cql.internal.commit.Locks;
@@ -35,13 +36,16 @@ final class WriteGroup {
     private final List<Locks.Stripe> stripes = new ArrayList<>(1);
     private final List<ColumnFamily<?, ?, ?>> families;
     private final @Nullable Guards guards;
+    private final @Nullable BatchType batchType;
+    private List<String> warnings = List.of();
     private boolean readsFirst;
     private boolean counts;
 
-    WriteGroup(Database database, Schema schema, List<Step> steps, boolean isBatch) {
+    WriteGroup(Database database, Schema schema, List<Step> steps, @Nullable BatchType batchType) {
         this.database = database;
         this.schema = schema;
         this.steps = steps;
+        this.batchType = batchType;
         boolean guarded = false;
         for (Step step : steps) {
             step.keys().forEach(key -> stripes.add(step.write().locks().stripeOf(key)));
@@ -49,7 +53,7 @@ final class WriteGroup {
             counts |= step.write().storage().table().hasCounters();
             guarded |= step.write().guard().isGiven();
         }
-        guards = guarded ? new Guards(steps, isBatch) : null;
+        guards = guarded ? new Guards(steps, batchType != null) : null;
         families = steps.size() == 1
                 ? steps.get(0).write().families()
                 : steps.stream()
@@ -117,7 +121,8 @@ final class WriteGroup {
     }
 
     private Outcome applied() {
-        return guards == null ? Outcome.DONE : guards.applied();
+        Outcome outcome = guards == null ? Outcome.DONE : guards.applied();
+        return warnings.isEmpty() ? outcome : outcome.withWarnings(warnings);
     }
 
     /** False if nothing was written, because Java code changed a cell that had been read. */
@@ -152,6 +157,9 @@ final class WriteGroup {
                         micros,
                         tally);
             }
+        }
+        if (batchType != null) {
+            warnings = BatchWarnings.of(batchType, mutations.values());
         }
     }
 }

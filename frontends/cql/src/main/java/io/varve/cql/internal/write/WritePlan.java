@@ -4,6 +4,7 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.BatchType;
+import io.varve.cql.Footprint;
 import io.varve.cql.internal.expr.Compiler;
 import io.varve.cql.internal.expr.Value;
 import io.varve.cql.internal.plan.Attempt;
@@ -20,19 +21,22 @@ import io.varve.cql.internal.syntax.Statement;
 import io.varve.cql.internal.type.CqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One write, or a batch of them, which becomes one batch of the engine's. */
 public final class WritePlan implements Plan {
     private final Context context;
     private final List<Write> writes;
-    private final boolean isBatch;
+    /** Null for a single write. */
+    private final @Nullable BatchType batchType;
+
     private final Value timestamp;
 
     public WritePlan(Context context, Statement.Write statement) {
         this.context = context;
         writes = List.of(new Write(context, statement));
-        isBatch = false;
+        batchType = null;
         timestamp = scope -> Value.UNSET;
     }
 
@@ -41,7 +45,7 @@ public final class WritePlan implements Plan {
         writes = batch.writes().stream()
                 .map(statement -> new Write(context, statement))
                 .toList();
-        isBatch = true;
+        batchType = batch.type();
         Expr given = batch.using().timestamp();
         require(batch.using().ttl() == null, "a batch takes no TTL; give one to each of its writes");
         require(
@@ -71,7 +75,7 @@ public final class WritePlan implements Plan {
         List<Step> steps = new ArrayList<>();
         Schema schema = database.catalog().current();
         for (Plan plan : plans) {
-            if (!(plan instanceof WritePlan single) || single.isBatch) {
+            if (!(plan instanceof WritePlan single) || single.batchType != null) {
                 throw invalid("a batch holds only INSERT, UPDATE and DELETE");
             } else if (single.context.schema() != schema) {
                 return null;
@@ -81,13 +85,40 @@ public final class WritePlan implements Plan {
                     single.context.scope(calls.get(steps.size()).values())));
         }
         check(type, steps.stream().map(Step::write).toList());
-        return new WriteGroup(database, schema, steps, true)
+        return new WriteGroup(database, schema, steps, type)
                 .run(timestampMicros, calls.isEmpty() ? null : calls.get(0).watcher(), attempt);
     }
 
     @Override
     public List<Integer> keyMarkers() {
-        return isBatch ? List.of() : writes.get(0).keyMarkers();
+        return batchType != null ? List.of() : writes.get(0).keyMarkers();
+    }
+
+    /** That of {@link #runTogether}, which refuses the plans that are no writes. */
+    public static Footprint footprintTogether(List<Plan> plans) {
+        return footprintOf(
+                plans.stream()
+                        .flatMap(plan -> plan instanceof WritePlan single ? single.writes.stream() : Stream.empty())
+                        .toList(),
+                Footprint.Kind.BATCH);
+    }
+
+    @Override
+    public Footprint footprint(Call call) {
+        if (batchType != null) {
+            return footprintOf(writes, Footprint.Kind.BATCH);
+        }
+        boolean counts = writes.get(0).storage().table().hasCounters();
+        return footprintOf(writes, counts ? Footprint.Kind.COUNTER_WRITE : Footprint.Kind.WRITE);
+    }
+
+    private static Footprint footprintOf(List<Write> writes, Footprint.Kind withoutConditions) {
+        boolean conditional = writes.stream().anyMatch(write -> write.guard().isGiven());
+        return new Footprint(
+                conditional ? Footprint.Kind.CONDITIONAL_WRITE : withoutConditions,
+                0,
+                Long.MAX_VALUE,
+                writes.stream().map(Write::replication).toList());
     }
 
     @Override
@@ -101,9 +132,9 @@ public final class WritePlan implements Plan {
         for (Write write : writes) {
             steps.add(Step.of(write, context.scope(call.values())));
         }
-        Long own = isBatch ? Write.timestampOf(timestamp, context.scope(call.values())) : null;
+        Long own = batchType != null ? Write.timestampOf(timestamp, context.scope(call.values())) : null;
         require(own == null || call.attempt() == null, Write.NO_TIMESTAMP_IN_TRANSACTION);
-        return new WriteGroup(context.database(), context.schema(), steps, isBatch)
+        return new WriteGroup(context.database(), context.schema(), steps, batchType)
                 .run(own != null ? own : call.timestampMicros(), call.watcher(), call.attempt());
     }
 
