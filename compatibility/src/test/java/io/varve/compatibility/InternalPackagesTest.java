@@ -21,8 +21,12 @@ class InternalPackagesTest {
     private static final Pattern INTERNAL = Pattern.compile("io\\.varve(\\.\\w+)*?\\.internal(\\.[a-z]\\w*)*");
     private static final Pattern DECLARED = Pattern.compile("(?m)(?<=^package )[\\w.]+");
 
-    private static final Map<String, Set<String>> GRANTED =
-            Map.of("cli", Set.of("io.varve.engine.internal.inspect", "io.varve.cql.internal.inspect"));
+    private static final Map<String, Set<String>> GRANTED = Map.of(
+            "cli",
+            Set.of(
+                    "io.varve.engine.internal.inspect",
+                    "io.varve.cql.internal.inspect",
+                    "io.varve.cql.internal.transfer"));
 
     @Test
     void noFrontEndReachesIntoAnotherModule() {

@@ -3,15 +3,21 @@ package io.varve.cql;
 import static io.varve.cql.internal.Refusals.invalid;
 
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.Names;
-import io.varve.cql.internal.syntax.LiteralReader;
+import io.varve.cql.internal.transfer.LiteralReader;
+import io.varve.cql.internal.transfer.LiteralReader.Syntax;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Items;
 import io.varve.cql.internal.type.JavaValues;
-import io.varve.cql.internal.type.JsonReader;
 import io.varve.cql.internal.type.JsonWriter;
 import io.varve.cql.internal.type.Literals;
+import io.varve.cql.internal.type.Numbers;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * gives and {@link Prepared#bind} takes. Types must be those that a result or a statement gave.
  */
 public final class CqlText {
+    /** The greatest number that can be bound has more digits than a statement may spell: under three to a byte. */
+    private static final int MAX_NUMBER_CHARS = 3 * Limits.NUMBER_SIZE;
+
     private CqlText() {}
 
     /** A keyspace's, table's or column's name as it goes into a statement: in double quotes, if it needs them. */
@@ -41,13 +50,10 @@ public final class CqlText {
      */
     public static String json(DataType type, ByteBuffer value) {
         var own = (CqlType) type;
-        if (!value.hasRemaining() || own.involves(Kind.DOUBLE) || own.involves(Kind.FLOAT)) {
-            String text = format(type, value);
-            if (!value.hasRemaining() || text.contains("NaN") || text.contains("Infinity")) {
-                return JsonWriter.write(CqlType.TEXT, Bytes.of(text));
-            }
-        }
-        return JsonWriter.write(own, JavaValues.write(own, value));
+        byte[] bytes = JavaValues.write(own, value);
+        return isLostInJson(own, bytes)
+                ? JsonWriter.write(CqlType.TEXT, Bytes.of(format(type, value)))
+                : JsonWriter.write(own, bytes);
     }
 
     /**
@@ -61,24 +67,42 @@ public final class CqlText {
         if (!own.isText() && text.startsWith("blob_as_") && text.equals(Literals.emptyValue(own))) {
             return ByteBuffer.allocate(0);
         }
-        byte[] value = own.parts().isEmpty() ? Literals.parse(own, text) : parseParts(own, text);
+        byte[] value = own.parts().isEmpty()
+                ? parseNative(own, text)
+                : LiteralReader.read(
+                        own, text, Syntax.CQL, (part, each, isQuoted) -> parseNative((CqlType) part, each));
         if (value == null) {
             throw invalid("%s is not a value of the type %s", text, type);
         }
         return ByteBuffer.wrap(value);
     }
 
-    private static byte @Nullable [] parseParts(CqlType type, String text) {
-        try {
-            return JsonReader.read(type, text);
-        } catch (InvalidQueryException notJson) {
+    private static byte[] parseNative(CqlType type, String text) {
+        boolean isLong = text.length() > Limits.NUMBER_SIZE && text.length() <= MAX_NUMBER_CHARS;
+        if (isLong && (type.kind() == Kind.VARINT || type.kind() == Kind.DECIMAL)) {
             try {
-                return LiteralReader.read(type, text);
-            } catch (SyntaxException | InvalidQueryException notCql) {
-                throw invalid(
-                        "%s is not a value of the type %s. As JSON, %s. As CQL, %s",
-                        text, type, notJson.getMessage(), notCql.getMessage());
+                return JavaValues.write(type, type.kind() == Kind.VARINT ? new BigInteger(text) : new BigDecimal(text));
+            } catch (NumberFormatException e) {
+                throw invalid("%s is not a value of the type %s", text, type);
             }
         }
+        return Literals.parse(type, text);
+    }
+
+    private static boolean isLostInJson(CqlType type, byte @Nullable [] value) {
+        if (value == null || type.isText() || type.kind() == Kind.BLOB) {
+            return false;
+        } else if (value.length == 0) {
+            return true;
+        } else if (type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE) {
+            return !Double.isFinite(Numbers.read(type, value).doubleValue());
+        }
+        List<byte @Nullable []> items = type.parts().isEmpty() ? List.of() : Items.split(type, value);
+        for (int i = 0; i < items.size(); i++) {
+            if (isLostInJson(type.itemType(i), items.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

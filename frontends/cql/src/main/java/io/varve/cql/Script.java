@@ -69,7 +69,8 @@ public final class Script {
         int counted = 0;
         for (var splitter = new Splitter(script); splitter.next(); ) {
             for (; counted < splitter.start(); counted = script.offsetByCodePoints(counted, 1)) {
-                boolean endsLine = script.charAt(counted) == '\n';
+                boolean endsLine = script.charAt(counted) == '\n'
+                        || (script.charAt(counted) == '\r' && !script.startsWith("\n", counted + 1));
                 line += endsLine ? 1 : 0;
                 column = endsLine ? 1 : column + 1;
             }

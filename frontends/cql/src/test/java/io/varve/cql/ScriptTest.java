@@ -48,6 +48,27 @@ class ScriptTest {
     }
 
     @Test
+    void aNewcomersMistakeIsAnsweredWithTheRightForm(@TempDir Path folder) {
+        try (Cql cql = Cql.open(folder)) {
+            Session session = cql.session();
+            assertThatThrownBy(() -> session.prepare("CREATE KEYSPACE shop;"))
+                    .isInstanceOf(SyntaxException.class)
+                    .hasMessageContaining("CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy',");
+            assertThatThrownBy(() -> session.prepare("INSERT INTO t (day) VALUES (2024-02-29)"))
+                    .hasMessage("line 1, column 29: a date is written in single quotes: '2024-02-29'");
+            assertThatThrownBy(() -> session.prepare("SELECT * FROM t WHERE at > 2024-02-29 10:00 LIMIT 1"))
+                    .hasMessageEndingWith("'2024-02-29 10:00'");
+        }
+    }
+
+    @Test
+    void aLineMayEndInLfOrCrOrBoth() {
+        assertThat(Script.split("a;\rb;\r\nc;\nd"))
+                .extracting(Script.Statement::line)
+                .containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
     void anInterruptEndsAScan(@TempDir Path folder) {
         try (Cql cql = Cql.open(folder)) {
             Session session = cql.session();

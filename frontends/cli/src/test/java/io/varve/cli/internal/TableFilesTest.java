@@ -174,7 +174,7 @@ class TableFilesTest {
     @Test
     void fieldsAreNeverEvaluated() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text PRIMARY KEY, l list<int>)");
-        load("k,l\na,[1+1]\n").fails("1 + 1 is not a value of the type int");
+        load("k,l\na,[1+1]\n").fails("'1+1' is not a value of the type int");
         load("k,l\n'); DROP TABLE k.t; --,\"[1, 2]\"\n").succeeds();
         assertThat(rows()).containsExactly("{k: '''); DROP TABLE k.t; --', l: [1, 2]}");
     }

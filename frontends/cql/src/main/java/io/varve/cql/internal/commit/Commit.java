@@ -122,16 +122,16 @@ public final class Commit {
         return batch.commitAsync();
     }
 
-    /** Adds it to its transaction. */
-    public void stage() {
+    /** Adds it to its draft. False if the table has an index or view, and some of the puts are hidden at once. */
+    public boolean stage() {
         Draft target = requireNonNull(draft);
         mutations.forEach(Mutation::finishCounting);
         long micros = target.stamp(chooseTimestamp());
         nowMillis();
         long sizeBefore = batch.size();
         try {
-            // Only this statement's own writes can hide one of its edits, and no compaction sees one without the other.
-            addWithEntries(micros);
+            // Only its own writes can hide an unstamped edit, and no compaction sees one without the other.
+            return addWithEntries(micros);
         } catch (RuntimeException | Error e) {
             if (batch.size() != sizeBefore) {
                 target.fail(e);

@@ -52,7 +52,11 @@ public final class Mutation {
      * @param givenMicros the timestamp of its edits, or {@link Commit#UNSTAMPED}
      */
     public Row row(byte[][] clustering, long givenMicros, int ttlSeconds) {
-        return new Row(clustering, givenMicros, Duration.ofSeconds(ttlSeconds));
+        return row(clustering, givenMicros, Duration.ofSeconds(ttlSeconds));
+    }
+
+    public Row row(byte[][] clustering, long givenMicros, Duration ttl) {
+        return new Row(clustering, givenMicros, ttl);
     }
 
     public void deleteRows(Range range, long givenMicros) {

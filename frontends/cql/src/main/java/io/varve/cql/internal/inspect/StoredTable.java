@@ -32,15 +32,18 @@ public final class StoredTable {
     /** Names of the family. The first is included, and null stands for that end of the row. */
     public record NameRange(@Nullable Object from, @Nullable Object to, boolean toIncluded) {}
 
+    private final KeyspaceSchema keyspace;
     private final Table table;
+    private final Storage storage;
     private final CellDescriber describer;
     private final DroppedCells dropped;
     private final boolean hasDropped;
     private final boolean hasDerived;
 
     private StoredTable(KeyspaceSchema keyspace, Table table) {
+        this.keyspace = keyspace;
         this.table = table;
-        var storage = new Storage(keyspace, table);
+        storage = new Storage(keyspace, table);
         describer = new CellDescriber(storage);
         dropped = new DroppedCells(storage);
         hasDropped = table.slots().values().stream().anyMatch(Slot::wasDropped);
@@ -76,6 +79,23 @@ public final class StoredTable {
     /** Whether Java code may write to the family: the table has COMPACT STORAGE, and no index or view follows it. */
     public boolean acceptsJavaWrites() {
         return table.isCompact() && !hasDerived;
+    }
+
+    public KeyspaceSchema keyspace() {
+        return keyspace;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    public boolean isView() {
+        return table.form() == Table.Form.VIEW;
+    }
+
+    /** Whether its rows are stored from the greatest value of the first clustering column down. */
+    public boolean descends() {
+        return !table.clustering().isEmpty() && table.clustering().get(0).descending();
     }
 
     /** In the order of {@code SELECT *}, which starts with the primary key. */

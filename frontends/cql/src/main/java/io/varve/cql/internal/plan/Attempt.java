@@ -5,6 +5,7 @@ import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.Transaction;
 import io.varve.cql.InvalidQueryException;
+import io.varve.cql.internal.commit.Claims;
 import io.varve.cql.internal.commit.Draft;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.Schema;
@@ -50,6 +51,7 @@ public final class Attempt {
     private final Database database;
     private final Schema schema;
     private final Draft draft;
+    private final Claims claims;
     private final Thread thread = Thread.currentThread();
     /** The tables that it has used, each with the queries of it, its indexes and its views that have pages left. */
     private final Map<Table, List<KeptPages>> used = new HashMap<>();
@@ -61,7 +63,8 @@ public final class Attempt {
     public Attempt(Database database, Schema schema, Transaction transaction) {
         this.database = database;
         this.schema = schema;
-        draft = new Draft(database.db(), transaction);
+        draft = new Draft(database.db(), transaction.batch(), Moment.of(transaction));
+        claims = new Claims(transaction);
     }
 
     /** Calls the function, and leaves the transaction ready for its commit. */
@@ -75,7 +78,7 @@ public final class Attempt {
             ended = true;
         }
         checkWhole();
-        if (draft.lock()) {
+        if (claims.lock()) {
             requireSameTables();
         }
         return result;
@@ -87,6 +90,10 @@ public final class Attempt {
 
     public Draft draft() {
         return draft;
+    }
+
+    public Claims claims() {
+        return claims;
     }
 
     public void checkRunning() {

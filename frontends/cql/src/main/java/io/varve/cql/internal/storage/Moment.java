@@ -1,5 +1,6 @@
 package io.varve.cql.internal.storage;
 
+import io.varve.Batch;
 import io.varve.Query;
 import io.varve.Snapshot;
 import io.varve.Transaction;
@@ -13,6 +14,16 @@ public interface Moment {
             @Override
             public <R, N, V> Query<R, N, V> read(Query<R, N, V> query) {
                 return query.at(snapshot);
+            }
+        };
+    }
+
+    /** The store as it is now, under the writes of a batch. */
+    static Moment including(Batch batch) {
+        return new Moment() {
+            @Override
+            public <R, N, V> Query<R, N, V> read(Query<R, N, V> query) {
+                return query.including(batch);
             }
         };
     }

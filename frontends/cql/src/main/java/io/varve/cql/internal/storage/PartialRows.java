@@ -219,7 +219,7 @@ public final class PartialRows implements AutoCloseable {
             format.readCell(row, in.wrap(cellName, row.prefixLength()), value, timestamp, expiry);
             return (long) CELL_OVERHEAD_BYTES + cellName.length + value.length;
         } else if (slot == Slot.MARKER.id()) {
-            row.mark(expiry);
+            row.mark(timestamp, expiry);
         } else if (format.isShown(storage.table().inSlot(slot), timestamp)) {
             row.liveUntil(expiry);
         }

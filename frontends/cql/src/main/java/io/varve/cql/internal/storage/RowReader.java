@@ -122,7 +122,7 @@ final class RowReader implements RowStream {
             long expiry = expiresAt.isEmpty() ? Cell.NEVER : expiresAt.get().toEpochMilli();
             long bytes = 2L * Meter.OVERHEAD_BYTES + next.length;
             if (format.isBareMarker(next, row.prefixLength())) {
-                row.mark(expiry);
+                row.mark(cursor.timestampMicros(), expiry);
             } else {
                 byte[] value = storage.mapping().fromValue(next, cursor.value());
                 format.readCell(row, in.wrap(next, row.prefixLength()), value, cursor.timestampMicros(), expiry);

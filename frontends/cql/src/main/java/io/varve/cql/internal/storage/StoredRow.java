@@ -22,7 +22,7 @@ public final class StoredRow {
     /** By a column's position: its one cell or, if it has one for each part, their list. */
     private final @Nullable Object[] cells;
 
-    private boolean hasMarker;
+    private @Nullable Cell marker;
     private long expiryMillis = Long.MIN_VALUE;
 
     StoredRow(Partition partition, byte[] name, int prefixLength, byte[][] clustering) {
@@ -55,7 +55,12 @@ public final class StoredRow {
     }
 
     public boolean hasMarker() {
-        return hasMarker;
+        return marker != null;
+    }
+
+    /** The cell that INSERT writes to keep a row alive. */
+    public @Nullable Cell marker() {
+        return marker;
     }
 
     /** When its last cell expires. */
@@ -95,8 +100,8 @@ public final class StoredRow {
         return prefixLength;
     }
 
-    void mark(long markerExpiryMillis) {
-        hasMarker = true;
+    void mark(long timestampMicros, long markerExpiryMillis) {
+        marker = new Cell(Bytes.EMPTY, Bytes.EMPTY, timestampMicros, markerExpiryMillis);
         expiryMillis = Math.max(expiryMillis, markerExpiryMillis);
     }
 
@@ -109,7 +114,7 @@ public final class StoredRow {
     void add(@Nullable Column column, Cell cell) {
         expiryMillis = Math.max(expiryMillis, cell.expiryMillis());
         if (column == null) {
-            hasMarker = true;
+            marker = cell;
         } else if (!column.type().multiCell()) {
             cells[column.position()] = cell;
         } else if (cells[column.position()] == null) {

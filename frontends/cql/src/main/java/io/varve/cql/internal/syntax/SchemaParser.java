@@ -47,7 +47,10 @@ final class SchemaParser {
         if (acceptKeyspace()) {
             boolean lenient = ifNotExists();
             String name = in.name(KEYSPACE);
-            in.expect("with");
+            if (!in.accept("with")) {
+                throw in.error("a keyspace needs its replication, as in CREATE KEYSPACE " + Names.quote(name)
+                        + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+            }
             return new Definition.CreateKeyspace(name, lenient, with(false));
         }
         Noun noun = noun();

@@ -10,10 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The tokens that a parser has yet to take. It remembers what was tried at the next one, for the error message. */
 final class Tokens {
+    private static final Pattern BARE_DATE =
+            Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?(?:[ T]\\d\\d?:[\\d:.]++(?:Z|[+-][\\d:]++)?)?");
+
+    private final String text;
     private final Lexer lexer;
     private final List<Token> ahead = new ArrayList<>();
     private final List<String> triedSpellings = new ArrayList<>();
@@ -27,6 +33,7 @@ final class Tokens {
                 "the statement has %s characters, and the limit is %s",
                 text.length(),
                 Limits.STATEMENT_CHARS);
+        this.text = text;
         lexer = new Lexer(text);
     }
 
@@ -143,7 +150,12 @@ final class Tokens {
     }
 
     SyntaxException error(String problem) {
-        return lexer.error(peek().start(), problem);
+        // To the lexer, 2024-02-29 is three numbers, and the second is where the parser stops.
+        int yearStart = Math.max(0, peek().start() - "2024".length());
+        Matcher date = BARE_DATE.matcher(text).region(yearStart, text.length());
+        return date.lookingAt()
+                ? lexer.error(yearStart, "a date is written in single quotes: '" + date.group() + "'")
+                : lexer.error(peek().start(), problem);
     }
 
     private String expectation(String... alsoExpected) {

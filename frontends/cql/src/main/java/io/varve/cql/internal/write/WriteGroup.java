@@ -115,7 +115,7 @@ final class WriteGroup {
             return refusal;
         }
         fill(commit, Commit.UNSTAMPED, watcher);
-        attempt.draft().claim(stripes, families);
+        attempt.claims().add(stripes, families);
         commit.stage();
         return applied();
     }
