@@ -10,7 +10,7 @@
 
   <artifactId>varve-server</artifactId>
   <name>Varve server</name>
-  <description>A Varve store for Cassandra's drivers, over native protocol v4</description>
+  <description>A Varve store for Cassandra's drivers, over native protocol v4 and v5</description>
 
   <properties>
     <varve.uses>io.varve:varve-engine,io.varve:varve-cql</varve.uses>
@@ -27,6 +27,11 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
       <version>4.1.138.Final</version>
+    </dependency>
+    <dependency>
+      <groupId>com.datastax.oss</groupId>
+      <artifactId>native-protocol</artifactId>
+      <version>1.5.2</version>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>

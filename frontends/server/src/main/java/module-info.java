@@ -6,6 +6,7 @@ module io.varve.server {
     requires static com.google.errorprone.annotations;
     requires static org.jspecify;
     requires transitive io.varve.cql;
+    requires com.datastax.oss.protocol;
     requires io.netty.buffer;
     requires io.netty.codec;
     requires io.netty.common;

@@ -22,7 +22,7 @@ with check.assertRaisesRegex(NoHostAvailable, "password is wrong"), cluster_with
 
 with cluster_with("sesame") as cluster:  # It picks LZ4 by itself.
     session = cluster.connect()
-    check.assertEqual(cluster.protocol_version, 4)
+    check.assertEqual(cluster.protocol_version, 5)
     session.execute("CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}")
     session.set_keyspace("shop")
     session.execute("CREATE TYPE address (city text, zip int)")
@@ -51,6 +51,11 @@ with cluster_with("sesame") as cluster:  # It picks LZ4 by itself.
     session.execute("ALTER TABLE orders ADD amount int")
     row = session.execute(select, ["ann"]).one()
     check.assertEqual((row.amount, row.note), (None, "北京" * 50))
+
+    trace = session.execute("SELECT * FROM orders", trace=True).get_query_trace()
+    check.assertEqual(trace.parameters["query"], "SELECT * FROM orders")
+    check.assertRegex(trace.events[-1].description, "Read 25 rows")
+    check.assertEqual(session.execute(SimpleStatement("SELECT key FROM local", keyspace="system")).one().key, "local")
 
     keyspace = cluster.metadata.keyspaces["shop"]
     table = keyspace.tables["orders"]

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 
 /**
- * Serves a store to Cassandra's drivers, over native protocol v4. Thread-safe. They see one node, in the data centre
+ * Serves a store to Cassandra's drivers, over native protocol v4 and v5. Thread-safe. They see one node, in the data centre
  * {@value #DATACENTER}.
  *
  * <pre>{@code

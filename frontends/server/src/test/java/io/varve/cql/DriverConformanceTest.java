@@ -1,5 +1,6 @@
 package io.varve.cql;
 
+import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.PROTOCOL_VERSION;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.REQUEST_PAGE_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,7 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Cassandra's recorded answers, through the Apache Java driver. It is in CQL's package to share its reader of cases.
@@ -30,13 +31,14 @@ class DriverConformanceTest {
     private int checks;
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 2})
-    void theDriverGetsCassandrasAnswersAtEachPageSize(int pageSize, @TempDir Path folder) {
+    @CsvSource({"V4, 0", "V4, 2", "V5, 0", "V5, 2"})
+    void theDriverGetsCassandrasAnswersUnderEachVersionAndPageSize(String version, int pageSize, @TempDir Path folder) {
         for (CaseFile file : CaseFile.all()) {
             clock.lead = Duration.ZERO;
             try (var rig = new Rig(
                             folder.resolve(file.name()), Options.defaults().clock(clock), ServerOptions.defaults());
-                    CqlSession session = rig.driver(settings -> settings.withInt(REQUEST_PAGE_SIZE, pageSize))
+                    CqlSession session = rig.driver(settings -> settings.withInt(REQUEST_PAGE_SIZE, pageSize)
+                                    .withString(PROTOCOL_VERSION, version))
                             .withKeyspace("ks")
                             .build()) {
                 file.steps().forEach(step -> run(session, file, step));

@@ -64,7 +64,8 @@ class FramesTest {
         try (var wire = new Wire(rig.server.address())) {
             assertThat(((Supported) wire.ask(Options.INSTANCE)).options)
                     .containsEntry("COMPRESSION", List.of("lz4"))
-                    .containsKey("CQL_VERSION");
+                    .containsEntry("PROTOCOL_VERSIONS", List.of("4/v4", "5/v5"))
+                    .containsEntry("CQL_VERSION", List.of("3.4.7"));
             assertError(wire.ask(LOCAL), PROTOCOL_ERROR, "expected STARTUP, not QUERY");
             assertError(wire.ask(new Register(List.of("SCHEMA_CHANGE"))), PROTOCOL_ERROR, "expected STARTUP");
             assertError(wire.ask(new Startup("snappy")), PROTOCOL_ERROR, "lz4");
@@ -79,12 +80,21 @@ class FramesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {3, 5, 65, 66, 0x84})
+    @CsvSource({"3.0.0, true", "4.0.0, true", "3.0, true", "3.4.7-beta, true", "2.0.0, false", "3, false", "x, false"})
+    void startupTakesTheCqlVersionsThatCassandraTakes(String version, boolean taken) {
+        try (var wire = new Wire(rig.server.address())) {
+            Message answer = wire.ask(new Startup(Map.of("CQL_VERSION", version, "THROW_ON_OVERLOAD", "1")));
+            assertThat(answer).isInstanceOf(taken ? Ready.class : Error.class);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 6, 65, 66, 0x84})
     void anotherVersionIsToldWhichToUse(int version) {
         try (var wire = new Wire(rig.server.address())) {
             Frame answer = wire.send(header(version, 0, 300, 5, 0)).receive();
             assertError(answer.message, PROTOCOL_ERROR, "Invalid or unsupported protocol version");
-            assertThat(answer.protocolVersion).isEqualTo(Math.min(version, 4));
+            assertThat(answer.protocolVersion).isEqualTo(Math.min(version, 5));
             assertThat(answer.streamId).isEqualTo(300);
             wire.assertClosed();
         }
@@ -96,7 +106,7 @@ class FramesTest {
             byte[] header = wire.send(new byte[] {2, 0, 9, 5, 0, 0, 0, 0}).read(8);
             assertThat(header).startsWith(0x82, 0, 9, 0);
             assertThat(new String(wire.read(ByteBuffer.wrap(header).getInt(4)), UTF_8))
-                    .endsWith("the greatest is 4");
+                    .endsWith("the greatest is 5");
             wire.assertClosed();
         }
     }
@@ -121,6 +131,7 @@ class FramesTest {
         "7, 0, 0000000141000b00, no consistency level 11",
         "7, 0, 00000001410001010001fffffffd, negative",
         "7, 0, 00000001410001087fffffff, ends in the middle",
+        "7, 0, 000000014100010400000000, page size cannot be 0",
         "7, 1, 00000000, chose no compression",
         "13, 0, 030000000100, no batch type 3",
         "13, 0, 00000102, kind 0 or 1",
@@ -196,24 +207,25 @@ class FramesTest {
         }
     }
 
-    @Test
-    void noDamageToAMessageIsTakenForAFaultOfTheServer() {
+    @ParameterizedTest
+    @ValueSource(ints = {4, 5})
+    void noDamageToAMessageIsTakenForAFaultOfTheServer(int version) {
         long seed = Long.getLong("seed", 7);
         var random = new Random(seed);
         ByteBuffer one = ByteBuffer.allocate(4).putInt(0, 1);
         ByteBuffer set = ByteBuffer.allocate(12).putInt(0, 1).putInt(4, 4);
-        try (Wire wire = rig.wire()) {
+        try (Wire wire = new Wire(rig.server.address(), version).start()) {
             String insert = "INSERT INTO ks.t (k, c, s) VALUES (?, ?, ?)";
             byte[] id = ((Prepared) wire.ask(new Prepare(insert))).preparedQueryId;
             List<ByteBuffer> values = List.of(one, one, set);
             List<Message> messages = List.of(
                     new Prepare(insert),
-                    new Execute(id, Wire.options(true, 5, null, 1, one, one, set)),
+                    new Execute(id, id, Wire.options(true, 5, null, 1, one, one, set)),
                     new Query("SELECT * FROM ks.t WHERE k = ? LIMIT ?", Wire.options(false, 1, null, 1, one, one)),
                     new Batch(
                             (byte) 0, List.of(id, insert), List.of(values, values), 1, 9, 1, null, Integer.MIN_VALUE));
             for (int round = 0; round < 2000; round++) {
-                byte[] frame = encode(round, messages.get(round % messages.size()));
+                byte[] frame = encode(version, round, messages.get(round % messages.size()));
                 for (int flips = 1 + random.nextInt(3); flips > 0; flips--) {
                     frame[9 + random.nextInt(frame.length - 9)] = (byte) random.nextInt();
                 }

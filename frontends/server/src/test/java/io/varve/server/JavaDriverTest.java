@@ -1,18 +1,23 @@
 package io.varve.server;
 
+import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.CONNECTION_POOL_LOCAL_SIZE;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.PROTOCOL_COMPRESSION;
+import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.PROTOCOL_VERSION;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.REPREPARE_ENABLED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultProtocolVersion;
+import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.TraceEvent;
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
@@ -25,11 +30,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class JavaDriverTest {
@@ -59,7 +68,7 @@ class JavaDriverTest {
                 .addContactPoint(rig.server.address())
                 .withLocalDatacenter(Server.DATACENTER)
                 .build()) {
-            assertThat(session.getContext().getProtocolVersion()).isEqualTo(DefaultProtocolVersion.V4);
+            assertThat(session.getContext().getProtocolVersion()).isEqualTo(DefaultProtocolVersion.V5);
             assertThat(session.getMetadata().getNodes()).hasSize(1);
             assertThat(session.checkSchemaAgreement()).isTrue();
             KeyspaceMetadata keyspace = session.getMetadata().getKeyspace("ks").orElseThrow();
@@ -108,8 +117,55 @@ class JavaDriverTest {
     }
 
     @Test
-    void theDriverRunsBatchesAndPagesWithLz4() {
-        try (CqlSession session = rig.driver(settings -> settings.withString(PROTOCOL_COMPRESSION, "lz4"))
+    void theDriverFetchesATrace() {
+        rig.run("INSERT INTO t (k, c) VALUES (1, 1)");
+        try (CqlSession session = rig.connect()) {
+            QueryTrace trace = session.execute(
+                            session.prepare("SELECT * FROM t").bind().setTracing(true))
+                    .getExecutionInfo()
+                    .getQueryTrace();
+            assertThat(trace.getRequestType()).isEqualTo("Execute CQL3 prepared query");
+            assertThat(trace.getCoordinatorAddress()).isEqualTo(rig.server.address());
+            assertThat(trace.getParameters())
+                    .containsEntry("query", "SELECT * FROM t")
+                    .containsEntry("consistency_level", "LOCAL_ONE");
+            assertThat(trace.getEvents())
+                    .map(TraceEvent::getActivity)
+                    .last()
+                    .asString()
+                    .startsWith("Read 1 rows");
+            assertThat(trace.getEvents())
+                    .map(TraceEvent::getSourceElapsedMicros)
+                    .isSorted()
+                    .allMatch(micros -> micros <= trace.getDurationMicros());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"V4", "V5"})
+    void twoDriversThatShareAStatementBothSeeANewColumn(String version) {
+        rig.run("INSERT INTO t (k, c, v) VALUES (1, 1, 'x')");
+        UnaryOperator<ProgrammaticDriverConfigLoaderBuilder> pooled =
+                settings -> settings.withString(PROTOCOL_VERSION, version).withInt(CONNECTION_POOL_LOCAL_SIZE, 3);
+        try (CqlSession first = rig.driver(pooled).build();
+                CqlSession second = rig.driver(pooled).build()) {
+            Map<CqlSession, PreparedStatement> selects =
+                    Map.of(first, first.prepare("SELECT * FROM ks.t"), second, second.prepare("SELECT * FROM ks.t"));
+            rig.run("ALTER TABLE t ADD a int");
+            selects.forEach((session, select) -> assertThat(Stream.generate(
+                                    () -> session.executeAsync(select.bind()).toCompletableFuture())
+                            .limit(20)
+                            .toList())
+                    .map(answer -> answer.join().one().getFormattedContents())
+                    .containsOnly("[k:1, c:1, a:NULL, v:'x']"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"V4", "V5"})
+    void theDriverRunsBatchesAndPagesWithLz4(String version) {
+        try (CqlSession session = rig.driver(settings ->
+                        settings.withString(PROTOCOL_COMPRESSION, "lz4").withString(PROTOCOL_VERSION, version))
                 .withKeyspace("ks")
                 .build()) {
             PreparedStatement insert = session.prepare("INSERT INTO t (k, c, v) VALUES (1, ?, ?)");
@@ -141,10 +197,12 @@ class JavaDriverTest {
         }
     }
 
-    @Test
-    void aPreparedStatementOutlivesAChangeOfSchemaAndARestart() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(strings = {"V4", "V5"})
+    void aPreparedStatementOutlivesAChangeOfSchemaAndARestart(String version) throws InterruptedException {
         rig.run("INSERT INTO t (k, c, v) VALUES (1, 1, 'x')", "INSERT INTO t (k, c, v) VALUES (1, 2, 'y')");
-        try (CqlSession session = rig.driver(settings -> settings.withBoolean(REPREPARE_ENABLED, false))
+        try (CqlSession session = rig.driver(settings ->
+                        settings.withBoolean(REPREPARE_ENABLED, false).withString(PROTOCOL_VERSION, version))
                 .build()) {
             PreparedStatement select = session.prepare("SELECT * FROM ks.t WHERE k = ?");
             session.execute("USE ks");

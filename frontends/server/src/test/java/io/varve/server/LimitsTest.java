@@ -114,16 +114,19 @@ class LimitsTest {
                 Wire idle = rig.wire();
                 Wire deaf = rig.wire();
                 Wire halting = rig.wire();
+                Wire inSegment = new Wire(rig.server.address(), 5).start();
                 var silent = new Wire(rig.server.address())) {
             fill(rig, 1);
             for (int i = 0; i < 40; i++) {
                 deaf.send(encode(i, new Query("SELECT * FROM ks.big")));
             }
             halting.send(Wire.header(4, 0, 1, 7, 1000));
-            assertThat(List.of(rig.nextWarning(), rig.nextWarning(), rig.nextWarning()))
+            inSegment.sendRaw(Arrays.copyOf(inSegment.inSegments(encode(5, 1, HELD)), 6));
+            assertThat(List.of(rig.nextWarning(), rig.nextWarning(), rig.nextWarning(), rig.nextWarning()))
                     .map(warning -> warning.replaceFirst(".* is cut off: ", ""))
                     .containsExactlyInAnyOrder(
                             "it did not log in in time",
+                            "it stopped in the middle of a frame",
                             "it stopped in the middle of a frame",
                             "it does not read its answers");
             silent.assertClosed();
@@ -205,7 +208,7 @@ class LimitsTest {
             second.assertClosed();
             assertThat(rig.nextWarning()).contains("the limit of 1 connections");
             first.assertWorks();
-            first.send(Wire.header(5, 0, 0, 5, 0)).receive();
+            first.send(Wire.header(6, 0, 0, 5, 0)).receive();
             first.assertClosed();
             try (Wire third = rig.wire()) {
                 third.assertWorks();

@@ -146,10 +146,13 @@ class SmallHeapServerTest {
 
     private static void together(Query... requests) {
         var served = new AtomicInteger();
-        List<byte[]> frames =
-                Stream.of(requests).map(request -> encode(1, request)).toList();
-        List<Wire> wires =
-                Stream.generate(SmallHeapServerTest::connect).limit(CLIENTS).toList();
+        // Every other client speaks version 5.
+        List<byte[]> frames = IntStream.range(0, 2 * requests.length)
+                .mapToObj(i -> encode(4 + i % 2, 1, requests[i % requests.length]))
+                .toList();
+        List<Wire> wires = IntStream.range(0, CLIENTS)
+                .mapToObj(i -> new Wire(address, 4 + i % 2).start())
+                .toList();
         var all = CompletableFuture.allOf(wires.stream()
                 .map(wire -> CompletableFuture.runAsync(
                         () -> {

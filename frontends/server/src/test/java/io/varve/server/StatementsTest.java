@@ -4,6 +4,7 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.CON
 import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.INVALID;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.SERVER_ERROR;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.SYNTAX_ERROR;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode.UNAUTHORIZED;
 import static io.varve.server.Wire.NO_TIMESTAMP;
 import static io.varve.server.Wire.assertError;
 import static io.varve.server.Wire.options;
@@ -13,10 +14,13 @@ import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.Message;
 import com.datastax.oss.protocol.internal.request.Batch;
 import com.datastax.oss.protocol.internal.request.Execute;
+import com.datastax.oss.protocol.internal.request.Options;
 import com.datastax.oss.protocol.internal.request.Prepare;
 import com.datastax.oss.protocol.internal.request.Query;
 import com.datastax.oss.protocol.internal.request.Register;
+import com.datastax.oss.protocol.internal.request.Startup;
 import com.datastax.oss.protocol.internal.response.error.AlreadyExists;
+import com.datastax.oss.protocol.internal.response.error.FunctionFailure;
 import com.datastax.oss.protocol.internal.response.error.Unprepared;
 import com.datastax.oss.protocol.internal.response.event.SchemaChangeEvent;
 import com.datastax.oss.protocol.internal.response.result.ColumnSpec;
@@ -29,10 +33,13 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What statements are answered with, frame by frame. */
 class StatementsTest {
@@ -62,6 +69,11 @@ class StatementsTest {
         assertError(wire.ask("CREATE KEYSPACE k WITH replication = {'class': 'Odd'}"), CONFIG_ERROR, "replication");
         var exists = (AlreadyExists) wire.ask("CREATE TABLE ks.t (k int PRIMARY KEY)");
         assertThat(List.of(exists.keyspace, exists.table)).containsExactly("ks", "t");
+        var failure = (FunctionFailure) wire.ask("SELECT a / 0 FROM ks.t");
+        assertThat(failure.keyspace + "." + failure.function + failure.argTypes).isEqualTo("system._divide[int, int]");
+        assertThat(wire.ask("SELECT v FROM ks.t WHERE a = 1 AND b = fromJson('[]')"))
+                .isInstanceOf(FunctionFailure.class);
+        assertError(wire.ask("DROP TABLE system.local"), UNAUTHORIZED, "cannot be changed");
         assertThat(rig.warnings).isEmpty();
         rig.cql.close();
         assertError(wire.ask("SELECT * FROM ks.t"), SERVER_ERROR, "closed");
@@ -124,6 +136,60 @@ class StatementsTest {
         prepare("SELECT v FROM ks.t");
         prepare("SELECT v FROM ks.t");
         assertThat(described(execute(named))).containsExactly("t.v");
+    }
+
+    @Test
+    void eachConnectionThatSkipsMetadataMustPrepareChangedColumnsItself() {
+        var select = new Prepare("SELECT * FROM ks.t");
+        var star = (Prepared) wire.ask(select);
+        try (Wire other = rig.wire()) {
+            rig.run("ALTER TABLE t ADD w int");
+            other.ask(select);
+            assertThat(execute(star)).isInstanceOf(Unprepared.class);
+            var described = new Execute(star.preparedQueryId, options(false, -1, null, NO_TIMESTAMP));
+            assertThat(described(wire.ask(described))).hasSize(4);
+            wire.ask(select);
+            assertThat(described(execute(star))).hasSize(4);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void gocqlsIdFromBeforeAnAlterStaysUnpreparedAlsoAfterARestart(boolean named) {
+        connectAsGocql(named);
+        Prepared old = prepare("SELECT * FROM ks.t");
+        assertThat(described(execute(old))).isEmpty();
+        rig.run("ALTER TABLE t ADD w int");
+        Prepared fresh = prepare("SELECT * FROM ks.t");
+        assertThat(execute(old)).isInstanceOf(Unprepared.class);
+
+        rig.restart();
+        connectAsGocql(named);
+        assertThat(prepare("SELECT * FROM ks.t").preparedQueryId).isEqualTo(fresh.preparedQueryId);
+        assertThat(execute(old)).isInstanceOf(Unprepared.class);
+        assertThat(execute(fresh)).isInstanceOf(Rows.class);
+    }
+
+    @Test
+    void aLargeBatchIsAnsweredWithAWarningAndATraceId() {
+        String insert = "INSERT INTO ks.t (a, b, v) VALUES (%s, 0, '" + "x".repeat(3000) + "');";
+        var batch = new Query("BEGIN BATCH " + insert.formatted(1) + insert.formatted(2) + " APPLY BATCH");
+        Frame answer = wire.send(Wire.encode(Frame.forRequest(4, 1, true, Map.of(), batch)))
+                .receive();
+        assertThat(answer.warnings).singleElement().asString().contains("Cassandra warns");
+        assertThat(wire.texts("SELECT request FROM system_traces.sessions WHERE session_id = " + answer.tracingId))
+                .containsExactly("Execute CQL3 query");
+    }
+
+    @Test
+    void theTraceOfARefusedRequestSaysWhy() {
+        Frame answer = wire.send(Wire.encode(Frame.forRequest(4, 1, true, Map.of(), new Prepare("SELEC"))))
+                .receive();
+        assertError(answer.message, SYNTAX_ERROR, "SELEC");
+        assertThat(wire.texts("SELECT activity FROM system_traces.events WHERE session_id = " + answer.tracingId))
+                .last()
+                .asString()
+                .startsWith("Refused: ");
     }
 
     @Test
@@ -214,6 +280,17 @@ class StatementsTest {
         assertThat(nextEvent()).isEqualTo("CREATED TABLE ks by_v");
         rig.run("DROP MATERIALIZED VIEW by_v");
         assertThat(nextEvent()).isEqualTo("DROPPED TABLE ks by_v");
+    }
+
+    private void connectAsGocql(boolean named) {
+        wire.close();
+        wire = new Wire(rig.server.address());
+        if (named) {
+            wire.ask(new Startup(Map.of("DRIVER_NAME", "Apache Cassandra GoCQL Driver")));
+        } else {
+            wire.ask(Options.INSTANCE);
+            wire.start();
+        }
     }
 
     private String nextEvent() {

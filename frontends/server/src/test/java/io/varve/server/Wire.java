@@ -3,11 +3,18 @@ package io.varve.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.session.ProgrammaticArguments;
+import com.datastax.oss.driver.internal.core.context.DefaultDriverContext;
 import com.datastax.oss.driver.internal.core.protocol.ByteBufPrimitiveCodec;
+import com.datastax.oss.driver.internal.core.protocol.Lz4Compressor;
 import com.datastax.oss.protocol.internal.Compressor;
+import com.datastax.oss.protocol.internal.CrcMismatchException;
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.FrameCodec;
 import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.Segment;
+import com.datastax.oss.protocol.internal.SegmentCodec;
 import com.datastax.oss.protocol.internal.request.Query;
 import com.datastax.oss.protocol.internal.request.Startup;
 import com.datastax.oss.protocol.internal.request.query.QueryOptions;
@@ -25,18 +32,38 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** A client that sends single frames. It encodes and decodes with the Java driver's codec, not the server's. */
 final class Wire implements AutoCloseable {
     static final long NO_TIMESTAMP = Long.MIN_VALUE;
-    private static final FrameCodec<ByteBuf> CODEC =
-            FrameCodec.defaultClient(new ByteBufPrimitiveCodec(UnpooledByteBufAllocator.DEFAULT), Compressor.none());
+    private static final ByteBufPrimitiveCodec PRIMITIVES =
+            new ByteBufPrimitiveCodec(new UnpooledByteBufAllocator(false));
+    private static final FrameCodec<ByteBuf> CODEC = FrameCodec.defaultClient(PRIMITIVES, Compressor.none());
+
+    /** Made only when it is needed, since the driver's context is slow to load. */
+    private static final class DriversLz4 {
+        static final Compressor<ByteBuf> COMPRESSOR = new Lz4Compressor(new DefaultDriverContext(
+                DriverConfigLoader.fromString(""),
+                ProgrammaticArguments.builder().build()));
+    }
 
     private final Socket socket = new Socket();
+    private final int version;
+    /** What has come in segments, and is not yet read. */
+    private final ByteBuf unread = Unpooled.buffer();
+
+    private SegmentCodec<ByteBuf> segments = new SegmentCodec<>(PRIMITIVES, Compressor.none());
+    private boolean usesSegments;
 
     Wire(InetSocketAddress address) {
+        this(address, 4);
+    }
+
+    Wire(InetSocketAddress address, int version) {
+        this.version = version;
         try {
             socket.setReceiveBufferSize(64 << 10);
             socket.setSoTimeout((int) Rig.PATIENCE.toMillis());
@@ -58,7 +85,11 @@ final class Wire implements AutoCloseable {
     }
 
     static byte[] encode(int stream, Message request) {
-        return encode(Frame.forRequest(4, stream, false, Frame.NO_PAYLOAD, request));
+        return encode(4, stream, request);
+    }
+
+    static byte[] encode(int version, int stream, Message request) {
+        return encode(Frame.forRequest(version, stream, false, Frame.NO_PAYLOAD, request));
     }
 
     static byte[] encode(Frame frame) {
@@ -88,12 +119,20 @@ final class Wire implements AutoCloseable {
     }
 
     Wire start() {
-        assertThat(ask(new Startup())).isInstanceOf(Ready.class);
+        return start(false);
+    }
+
+    /** @param lz4 only for version 5 */
+    Wire start(boolean lz4) {
+        assertThat(ask(lz4 ? new Startup("lz4") : new Startup())).isInstanceOf(Ready.class);
+        if (lz4) {
+            segments = new SegmentCodec<>(PRIMITIVES, DriversLz4.COMPRESSOR);
+        }
         return this;
     }
 
     Message ask(Message request) {
-        send(encode(7, request));
+        send(encode(version, 7, request));
         Frame answer = receive();
         assertThat(answer.streamId).isEqualTo(7);
         return answer.message;
@@ -117,11 +156,27 @@ final class Wire implements AutoCloseable {
         assertThat(texts("SELECT key FROM system.local")).containsExactly("local");
     }
 
+    /** Each part gets its own segments, if any are due. */
     Wire send(byte[]... parts) {
+        for (byte[] part : parts) {
+            sendRaw(usesSegments ? inSegments(part) : part);
+        }
+        return this;
+    }
+
+    byte[] inSegments(byte[] frames) {
+        List<Object> parts = new ArrayList<>();
+        for (int start = 0; start < frames.length; start += Segment.MAX_PAYLOAD_LENGTH) {
+            int length = Math.min(frames.length - start, Segment.MAX_PAYLOAD_LENGTH);
+            segments.encode(
+                    new Segment<>(Unpooled.wrappedBuffer(frames, start, length), length == frames.length), parts);
+        }
+        return ByteBufUtil.getBytes(Unpooled.wrappedBuffer(parts.toArray(ByteBuf[]::new)));
+    }
+
+    Wire sendRaw(byte[] bytes) {
         try {
-            for (byte[] part : parts) {
-                socket.getOutputStream().write(part);
-            }
+            socket.getOutputStream().write(bytes);
             return this;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -129,7 +184,9 @@ final class Wire implements AutoCloseable {
     }
 
     Frame receive() {
-        return CODEC.decode(Unpooled.wrappedBuffer(receiveBytes()));
+        Frame frame = CODEC.decode(Unpooled.wrappedBuffer(receiveBytes()));
+        usesSegments |= version == 5 && frame.message instanceof Ready;
+        return frame;
     }
 
     byte[] receiveBytes() {
@@ -139,6 +196,22 @@ final class Wire implements AutoCloseable {
     }
 
     byte[] read(int count) {
+        if (!usesSegments) {
+            return readRaw(count);
+        }
+        try {
+            while (unread.readableBytes() < count) {
+                var header = segments.decodeHeader(Unpooled.wrappedBuffer(readRaw(segments.headerLength() + 3)));
+                ByteBuf rest = Unpooled.wrappedBuffer(readRaw(header.payloadLength + 4));
+                unread.discardReadBytes().writeBytes(segments.decode(header, rest).payload);
+            }
+        } catch (CrcMismatchException e) {
+            throw new AssertionError(e);
+        }
+        return ByteBufUtil.getBytes(unread.readSlice(count));
+    }
+
+    private byte[] readRaw(int count) {
         try {
             byte[] bytes = new byte[count];
             new DataInputStream(socket.getInputStream()).readFully(bytes);

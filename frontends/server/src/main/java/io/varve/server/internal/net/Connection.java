@@ -3,7 +3,10 @@ package io.varve.server.internal.net;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.datastax.oss.protocol.internal.ProtocolConstants.Version;
+import com.datastax.oss.protocol.internal.response.Ready;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -16,9 +19,9 @@ import io.varve.cql.SchemaChange;
 import io.varve.error.VarveException;
 import io.varve.server.internal.admission.Postponed;
 import io.varve.server.internal.admission.Ticket;
+import io.varve.server.internal.run.Exchange;
 import io.varve.server.internal.run.Pages;
 import io.varve.server.internal.run.Runner;
-import io.varve.server.internal.wire.Body;
 import io.varve.server.internal.wire.Buffers;
 import io.varve.server.internal.wire.Frame;
 import io.varve.server.internal.wire.FrameDecoder;
@@ -26,6 +29,8 @@ import io.varve.server.internal.wire.Opcode;
 import io.varve.server.internal.wire.Refusal;
 import io.varve.server.internal.wire.Reply;
 import io.varve.server.internal.wire.Results;
+import io.varve.server.internal.wire.SegmentDecoder;
+import io.varve.server.internal.wire.Segments;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -45,12 +50,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final SocketChannel channel;
     private final String client;
     private final Buffers.Share share;
-    private final FrameDecoder decoder;
     private final Handshake handshake;
     private final Outbox outbox;
     private final Lanes lanes;
     private final Runner runner;
     private final Consumer<SchemaChange> announcer = this::announce;
+    private FrameDecoder decoder;
+    /** Only under version 5, after STARTUP. */
+    private @Nullable SegmentDecoder segments;
+
+    private boolean resumeDue;
     /** It takes no more requests, and closes when all are answered. */
     private boolean finishing;
 
@@ -67,6 +76,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         lanes = new Lanes(node, channel.eventLoop(), outbox);
         runner = new Runner(
                 node.cql().session(channel.localAddress()),
+                channel.remoteAddress().getAddress(),
                 node.shared(),
                 new Pages(node.settings().maxFrameBytes(), share));
     }
@@ -128,7 +138,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         } else if (idle.state() == IdleState.WRITER_IDLE && !idle.isFirst() && outbox.isWriting()) {
             cutOff("it does not read its answers");
-        } else if (idle.state() == IdleState.READER_IDLE && channel.config().isAutoRead() && decoder.isInsideFrame()) {
+        } else if (idle.state() == IdleState.READER_IDLE && channel.config().isAutoRead() && isInsideFrame()) {
             cutOff("it stopped in the middle of a frame");
         }
     }
@@ -153,43 +163,47 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (!share.hasRoomFor(bytes)) {
                 throw share.refusal();
             }
-            Long standIn = node.shared().clocks().standIn();
+            Exchange exchange = runner.begin(frame);
             share.add(bytes);
-            lanes.add(bytes, ticket -> run(frame, standIn, ticket));
+            lanes.add(bytes, ticket -> run(exchange, ticket));
         } catch (Refusal | VarveException e) {
-            outbox.add(refusalOf(e).reply().toFrame(frame.stream(), false));
+            outbox.add(refusalOf(e).toFrame(frame.version(), frame.stream()));
         }
     }
 
-    private ByteBuf run(Frame frame, @Nullable Long standIn, Ticket ticket) {
-        ByteBuf answer = answer(frame, () -> {
-            Body body = frame.open(handshake.lz4());
+    private ByteBuf run(Exchange exchange, Ticket ticket) {
+        Frame frame = exchange.frame();
+        ByteBuf answer = answer(exchange, () -> {
+            ByteBuf body = frame.open(handshake.lz4());
             return frame.opcode() == Opcode.REGISTER
-                    ? register(body)
-                    : runner.run(frame.opcode(), body, standIn, ticket);
+                    ? exchange.reply(register(body))
+                    : runner.run(exchange, body, handshake.isGocql(), ticket);
         });
+        exchange.finish();
         share.add(-frame.memoryBytes());
         return answer;
     }
 
-    private Reply register(Body body) {
+    private Ready register(ByteBuf body) {
         if (Handshake.asksForSchemaEvents(body)) {
             node.shared().schema().add(announcer);
             if (!channel.isOpen()) { // Its closing may have come too early to remove it.
                 node.shared().schema().remove(announcer);
             }
         }
-        return new Reply(Opcode.READY);
+        return new Ready();
     }
 
     /** From any thread. */
     private void announce(SchemaChange change) {
-        outbox.add(Results.event(change).toFrame(EVENT_STREAM, handshake.lz4()));
+        outbox.add(new Reply(handshake.version(), Results.event(change)).toFrame(EVENT_STREAM, handshake.lz4()));
         outbox.flushSoon();
     }
 
     private void setUp(Frame frame) {
-        ByteBuf answer = answer(frame, () -> handshake.answer(frame.opcode(), frame.open(handshake.lz4())));
+        Exchange exchange = Exchange.of(frame);
+        boolean hadStarted = handshake.version() != 0;
+        ByteBuf answer = answer(exchange, () -> exchange.reply(handshake.answer(frame, frame.open(handshake.lz4()))));
         if (handshake.isRefused()) {
             warn("is turned away: its user or password is wrong");
             Runnable refuse = () -> {
@@ -198,19 +212,48 @@ final class Connection extends ChannelInboundHandlerAdapter {
             };
             var unused = channel.eventLoop().schedule(refuse, REFUSAL_MILLIS, MILLISECONDS);
             return;
-        } else if (handshake.isReady()) {
-            decoder.allowStatementsOf(node.settings().maxFrameBytes());
         }
         outbox.add(answer);
+        if (!hadStarted && handshake.version() != 0) {
+            settleVersion();
+        } else {
+            allowStatementsIfReady();
+        }
     }
 
-    private ByteBuf answer(Frame frame, Supplier<Reply> reply) {
+    private void allowStatementsIfReady() {
+        if (handshake.isReady()) {
+            decoder.allowStatementsOf(node.settings().maxFrameBytes());
+        }
+    }
+
+    /** After the answer to STARTUP, which is in no segment. The old decoder hands on whatever has come behind it. */
+    private void settleVersion() {
+        String first = channel.pipeline().context(decoder).name();
+        FrameDecoder old = decoder;
+        decoder = new FrameDecoder(share, handshake.version());
+        allowStatementsIfReady();
+        channel.pipeline().addAfter(first, null, decoder);
+        if (handshake.version() == Version.V5) {
+            var outer = new Segments(handshake.lz4());
+            segments = new SegmentDecoder(outer, share, this::hasRoom);
+            channel.pipeline().addAfter(first, null, segments);
+            outbox.wrapIn(outer);
+        }
+        channel.pipeline().remove(old);
+    }
+
+    private ByteBuf answer(Exchange exchange, Supplier<Reply> reply) {
+        int stream = exchange.frame().stream();
         try {
-            return reply.get().toFrame(frame.stream(), handshake.lz4());
+            return reply.get().toFrame(stream, handshake.lz4());
         } catch (Postponed e) {
+            exchange.note("Postponed, until the server has room for it");
             throw e;
         } catch (RuntimeException | Error e) { // Whatever happens, the client gets an answer.
-            return refusalOf(e).reply().toFrame(frame.stream(), false);
+            Refusal refusal = refusalOf(e);
+            exchange.note("Refused: " + refusal.getMessage());
+            return exchange.reply(refusal.error()).toFrame(stream, false);
         }
     }
 
@@ -227,11 +270,33 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Runs on the event loop whenever requests have come or answers have gone. */
     private void regulate() {
-        channel.config().setAutoRead(!finishing && !lanes.isFull() && !outbox.isFull());
+        boolean paused = segments != null && segments.isPaused();
+        channel.config().setAutoRead(hasRoom() && !paused);
+        if (paused && hasRoom() && !resumeDue) {
+            resumeDue = true;
+            channel.eventLoop().execute(this::resumeSegments);
+        }
         lanes.advance();
         if (finishing && lanes.isIdle() && outbox.unsentBytes() == 0) {
             close();
         }
+    }
+
+    private boolean hasRoom() {
+        return !finishing && !lanes.isFull() && !outbox.isFull();
+    }
+
+    private void resumeSegments() {
+        resumeDue = false;
+        ChannelHandlerContext context = channel.pipeline().context(SegmentDecoder.class);
+        if (context != null && segments != null) { // Else the connection has closed.
+            segments.channelRead(context, Unpooled.EMPTY_BUFFER);
+            context.fireChannelReadComplete();
+        }
+    }
+
+    private boolean isInsideFrame() {
+        return decoder.isInsideFrame() || (segments != null && segments.isInsideSegment());
     }
 
     private void requireLogIn() {

@@ -1,16 +1,23 @@
 package io.varve.server.internal.net;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.varve.server.internal.wire.Buffers;
+import io.varve.server.internal.wire.Segments;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The frames on their way to one client. Any thread adds them, and the event loop writes many with one system call. */
 final class Outbox {
+    /** @param segments what it has yet to be wrapped in, together with the small frames beside it */
+    private record Item(ByteBuf bytes, @Nullable Segments segments) {}
+
     /** With more than this unsent, the client gets no more work done. */
     private static final int FULL_BYTES = 1 << 20;
 
@@ -19,9 +26,10 @@ final class Outbox {
     private final Channel channel;
     private final Buffers.Share share;
     private final Runnable onProgress;
-    private final Queue<ByteBuf> ready = new ConcurrentLinkedQueue<>();
+    private final Queue<Item> ready = new ConcurrentLinkedQueue<>();
     private final AtomicLong unsentBytes = new AtomicLong();
     private final AtomicBoolean flushDue = new AtomicBoolean();
+    private volatile @Nullable Segments segments;
     private int writes;
 
     /** Tells of each flush and each finished write, on the event loop. */
@@ -31,10 +39,20 @@ final class Outbox {
         this.onProgress = onProgress;
     }
 
+    /** For the frames that are added from now on. */
+    void wrapIn(Segments value) {
+        segments = value;
+    }
+
+    /** A large frame is checksummed and compressed on this thread, to spare the event loop. */
     void add(ByteBuf frame) {
-        share.add(frame.readableBytes());
-        unsentBytes.addAndGet(frame.readableBytes());
-        ready.add(frame);
+        Segments outer = segments;
+        Item item = outer != null && frame.readableBytes() >= WRITE_BYTES
+                ? new Item(outer.wrap(frame), null)
+                : new Item(frame, outer);
+        share.add(item.bytes.readableBytes());
+        unsentBytes.addAndGet(item.bytes.readableBytes());
+        ready.add(item);
     }
 
     long unsentBytes() {
@@ -67,7 +85,7 @@ final class Outbox {
         flushDue.set(false);
         try {
             while (!ready.isEmpty()) {
-                write(nextFrames());
+                writeNext();
             }
             channel.flush();
             onProgress.run();
@@ -76,22 +94,28 @@ final class Outbox {
         }
     }
 
-    private ByteBuf nextFrames() {
-        ByteBuf first = ready.remove();
-        if (first.readableBytes() >= WRITE_BYTES) {
-            return first;
+    private void writeNext() {
+        Item first = ready.remove();
+        if (first.bytes.readableBytes() >= WRITE_BYTES) {
+            write(first.bytes, first.bytes.readableBytes());
+            return;
         }
-        ByteBuf joined = channel.alloc()
-                .ioBuffer((int) Math.min(unsentBytes(), WRITE_BYTES))
-                .writeBytes(first);
-        while (!ready.isEmpty() && joined.readableBytes() + ready.element().readableBytes() <= WRITE_BYTES) {
-            joined.writeBytes(ready.remove());
+        Segments outer = first.segments;
+        int capacity = (int) Math.min(unsentBytes(), WRITE_BYTES);
+        ByteBuf joined =
+                outer == null ? channel.alloc().ioBuffer(capacity) : Unpooled.buffer(first.bytes.readableBytes());
+        joined.writeBytes(first.bytes);
+        while (!ready.isEmpty()
+                && Objects.equals(ready.element().segments, outer)
+                && joined.readableBytes() + ready.element().bytes.readableBytes() <= WRITE_BYTES) {
+            joined.writeBytes(ready.remove().bytes);
         }
-        return joined;
+        int bytes = joined.readableBytes();
+        write(outer == null ? joined : outer.wrap(joined), bytes);
     }
 
-    private void write(ByteBuf frames) {
-        int bytes = frames.readableBytes();
+    /** @param bytes as they were counted */
+    private void write(ByteBuf frames, int bytes) {
         writes++;
         var unused = channel.write(frames).addListener(written -> {
             writes--;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.varve.error.InvalidInputException;
 import java.security.MessageDigest;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The one user and password that a server accepts, by SASL PLAIN. */
 public final class Password {
@@ -22,8 +21,8 @@ public final class Password {
     }
 
     /** A token is an identity to act as, which is ignored, the user and the password, with a NUL between each two. */
-    boolean admits(byte @Nullable [] token) {
-        for (int i = 0; token != null && i < token.length; i++) {
+    boolean admits(byte[] token) {
+        for (int i = 0; i < token.length; i++) {
             if (token[i] == 0) { // The comparison takes a time that depends only on its first argument's length.
                 return MessageDigest.isEqual(Arrays.copyOfRange(token, i + 1, token.length), expected);
             }

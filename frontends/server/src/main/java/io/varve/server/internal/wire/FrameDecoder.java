@@ -1,5 +1,6 @@
 package io.varve.server.internal.wire;
 
+import com.datastax.oss.protocol.internal.ProtocolConstants.Version;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
@@ -20,13 +21,24 @@ public final class FrameDecoder extends ByteToMessageDecoder {
     /** Of every frame but the statements of a client that has logged in. */
     private static final int SMALL_FRAME_BYTES = 64 << 10;
 
+    private static final int RESPONSE = 0x80;
+
     private final Buffers.Share share;
+    /** Zero until STARTUP has settled it. */
+    private final int version;
+
     private int statementLimit = SMALL_FRAME_BYTES;
     private long toDiscard;
     private int countedBytes;
 
+    /** For a new connection, whose frames may be of version 4 or 5. */
     public FrameDecoder(Buffers.Share share) {
+        this(share, 0);
+    }
+
+    public FrameDecoder(Buffers.Share share, int version) {
         this.share = share;
+        this.version = version;
     }
 
     public void allowStatementsOf(int bytes) {
@@ -46,40 +58,44 @@ public final class FrameDecoder extends ByteToMessageDecoder {
             return;
         }
         int start = in.readerIndex();
-        int version = in.getUnsignedByte(start);
+        int asked = in.getUnsignedByte(start);
         // Before version 3 a stream has one byte, so a header has one less.
-        if (in.readableBytes() < Frame.HEADER_BYTES - (version < 3 ? 1 : 0)) {
+        if (in.readableBytes() < Frame.HEADER_BYTES - (asked < 3 ? 1 : 0)) {
             return;
         }
-        int stream = version < 3 ? in.getByte(start + 2) : in.getShort(start + 2);
-        if (version != Frame.VERSION) {
-            giveUp(wrongVersion(version, stream), in, out);
+        int stream = asked < 3 ? in.getByte(start + 2) : in.getShort(start + 2);
+        if (asked != Version.V4 && asked != Version.V5) {
+            giveUp(wrongVersion(asked, stream), in, out);
             return;
         }
+        int answered = version == 0 ? asked : version;
         int length = in.getInt(start + 5);
         if (stream < 0 || length < 0) {
             Refusal refusal = Refusal.protocol("the stream and the length of a request cannot be negative");
-            giveUp(refusal.reply().toFrame(Math.max(stream, 0), false), in, out);
+            giveUp(refusal.toFrame(answered, Math.max(stream, 0)), in, out);
             return;
         }
         int code = in.getUnsignedByte(start + 4);
         Opcode opcode = Opcode.of(code);
         int limit = opcode != null && opcode.isStatement() ? statementLimit : SMALL_FRAME_BYTES;
         int arrived = in.readableBytes() - Frame.HEADER_BYTES;
-        if (opcode == null) {
-            skip(Refusal.protocol("there is no opcode " + code), stream, length, in, out);
+        if (asked != answered) {
+            Refusal refusal = Refusal.protocol("STARTUP chose version " + version + ", and this frame is of " + asked);
+            skip(refusal.toFrame(answered, stream), length, in, out);
+        } else if (opcode == null) {
+            skip(Refusal.protocol("there is no opcode " + code).toFrame(answered, stream), length, in, out);
         } else if (length > limit) {
-            skip(Refusal.tooLarge(length, limit), stream, length, in, out);
+            skip(Refusal.tooLarge(length, limit).toFrame(answered, stream), length, in, out);
         } else if (arrived >= length) {
             count(0);
             int flags = in.getUnsignedByte(start + 1);
             byte[] body = new byte[length];
             in.skipBytes(Frame.HEADER_BYTES).readBytes(body);
-            out.add(new Frame(flags, stream, opcode, body, limit));
+            out.add(new Frame(asked, flags, stream, opcode, body, limit));
         } else if (!opcode.isStatement() || share.hasRoomFor(arrived - countedBytes)) {
             count(arrived);
         } else {
-            skip(share.refusal(), stream, length, in, out);
+            skip(share.refusal().toFrame(answered, stream), length, in, out);
         }
     }
 
@@ -91,11 +107,11 @@ public final class FrameDecoder extends ByteToMessageDecoder {
         }
     }
 
-    private void skip(Refusal refusal, int stream, int length, ByteBuf in, List<Object> out) {
+    private void skip(ByteBuf answer, int length, ByteBuf in, List<Object> out) {
         count(0);
         in.skipBytes(Frame.HEADER_BYTES);
         toDiscard = length;
-        out.add(new Bad(refusal.reply().toFrame(stream, false), false));
+        out.add(new Bad(answer, false));
     }
 
     private void giveUp(ByteBuf answer, ByteBuf in, List<Object> out) {
@@ -107,14 +123,16 @@ public final class FrameDecoder extends ByteToMessageDecoder {
     /**
      * Drivers look for these very words before they try a lower version. An older one gets a header that it can read.
      */
-    private static ByteBuf wrongVersion(int version, int stream) {
-        ByteBuf frame = Refusal.protocol("Invalid or unsupported protocol version (" + version
-                        + "); the lowest supported version is 4 and the greatest is 4")
-                .reply()
-                .toFrame(stream, false);
-        if (version < 3) {
+    private ByteBuf wrongVersion(int asked, int stream) {
+        Refusal refusal = Refusal.protocol("Invalid or unsupported protocol version (" + asked
+                + "); the lowest supported version is 4 and the greatest is 5");
+        if (version != 0) {
+            return refusal.toFrame(version, stream);
+        }
+        ByteBuf frame = refusal.toFrame(Version.V5, stream);
+        if (asked < 3) {
             frame.setByte(2, 0).skipBytes(1);
         }
-        return frame.setByte(frame.readerIndex(), Frame.RESPONSE | Math.min(version, Frame.VERSION));
+        return frame.setByte(frame.readerIndex(), RESPONSE | Math.min(asked, Version.V5));
     }
 }

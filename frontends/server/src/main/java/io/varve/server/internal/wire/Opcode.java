@@ -23,7 +23,7 @@ public enum Opcode {
 
     private static final Opcode[] ALL = values();
 
-    final int code;
+    private final int code;
 
     Opcode(int code) {
         this.code = code;

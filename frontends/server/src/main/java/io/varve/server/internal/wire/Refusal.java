@@ -1,77 +1,77 @@
 package io.varve.server.internal.wire;
 
+import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode;
+import com.datastax.oss.protocol.internal.response.error.AlreadyExists;
+import com.datastax.oss.protocol.internal.response.error.FunctionFailure;
+import com.datastax.oss.protocol.internal.response.error.Unavailable;
+import com.datastax.oss.protocol.internal.response.error.Unprepared;
+import io.netty.buffer.ByteBuf;
 import io.varve.cql.AlreadyExistsException;
 import io.varve.cql.ConfigurationException;
 import io.varve.cql.CqlException;
+import io.varve.cql.FunctionFailureException;
 import io.varve.cql.SyntaxException;
-import java.nio.ByteBuffer;
-import java.util.function.UnaryOperator;
+import io.varve.cql.UnauthorizedException;
 
 /** An error to answer a request with, under Cassandra's code for it. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private static final int SERVER_ERROR = 0x0000;
-    private static final int PROTOCOL_ERROR = 0x000A;
-    private static final int BAD_CREDENTIALS = 0x0100;
-    private static final int OVERLOADED = 0x1001;
-    private static final int SYNTAX_ERROR = 0x2000;
-    private static final int INVALID = 0x2200;
-    private static final int CONFIG_ERROR = 0x2300;
-    private static final int ALREADY_EXISTS = 0x2400;
-    private static final int UNPREPARED = 0x2500;
-
-    private final int code;
-    private final transient UnaryOperator<Reply> details;
+    private final transient Message error;
 
     private Refusal(int code, String message) {
-        this(code, message, UnaryOperator.identity());
+        this(new com.datastax.oss.protocol.internal.response.Error(code, message));
     }
 
-    private Refusal(int code, String message, UnaryOperator<Reply> details) {
-        super(message, null, false, false);
-        this.code = code;
-        this.details = details;
+    private Refusal(com.datastax.oss.protocol.internal.response.Error error) {
+        super(error.message, null, false, false);
+        this.error = error;
     }
 
     public static Refusal of(CqlException refused) {
         String message = String.valueOf(refused.getMessage());
         if (refused instanceof AlreadyExistsException exists) {
-            return new Refusal(
-                    ALREADY_EXISTS,
-                    message,
-                    reply -> reply.putString(exists.keyspace()).putString(exists.table()));
+            return new Refusal(new AlreadyExists(message, exists.keyspace(), exists.table()));
+        } else if (refused instanceof FunctionFailureException failed) {
+            return new Refusal(new FunctionFailure(message, "system", failed.function(), failed.argumentTypes()));
         } else if (refused instanceof SyntaxException) {
-            return new Refusal(SYNTAX_ERROR, message);
+            return new Refusal(ErrorCode.SYNTAX_ERROR, message);
+        } else if (refused instanceof UnauthorizedException) {
+            return new Refusal(ErrorCode.UNAUTHORIZED, message);
         }
-        return new Refusal(refused instanceof ConfigurationException ? CONFIG_ERROR : INVALID, message);
+        return refused instanceof ConfigurationException
+                ? new Refusal(ErrorCode.CONFIG_ERROR, message)
+                : invalid(message);
     }
 
     public static Refusal server(String message) {
-        return new Refusal(SERVER_ERROR, message);
+        return new Refusal(ErrorCode.SERVER_ERROR, message);
     }
 
     public static Refusal protocol(String message) {
-        return new Refusal(PROTOCOL_ERROR, message);
+        return new Refusal(ErrorCode.PROTOCOL_ERROR, message);
     }
 
     public static Refusal badCredentials() {
-        return new Refusal(BAD_CREDENTIALS, "the user or the password is wrong");
+        return new Refusal(ErrorCode.AUTH_ERROR, "the user or the password is wrong");
     }
 
     public static Refusal overloaded(String message) {
-        return new Refusal(OVERLOADED, message);
+        return new Refusal(ErrorCode.OVERLOADED, message);
     }
 
     public static Refusal invalid(String message) {
-        return new Refusal(INVALID, message);
+        return new Refusal(ErrorCode.INVALID, message);
     }
 
-    public static Refusal unprepared(ByteBuffer id) {
-        return new Refusal(
-                UNPREPARED,
-                "the statement is not prepared, or the schema has changed under it",
-                reply -> reply.putShortBytes(id));
+    public static Refusal unavailable(Consistency level, int required, int replicas) {
+        String message = "%s needs %s replicas, and the keyspace has only %s".formatted(level, required, replicas);
+        return new Refusal(new Unavailable(message, level.code, required, replicas));
+    }
+
+    public static Refusal unprepared(byte[] id) {
+        return new Refusal(new Unprepared("the statement is not prepared, or the schema has changed under it", id));
     }
 
     /** Not a protocol error, on which drivers drop the connection and all else that runs on it. */
@@ -79,7 +79,11 @@ public final class Refusal extends RuntimeException {
         return invalid("the request has " + bytes + " bytes, and the limit is " + limit);
     }
 
-    public Reply reply() {
-        return details.apply(new Reply(Opcode.ERROR).putInt(code).putString(String.valueOf(getMessage())));
+    public Message error() {
+        return error;
+    }
+
+    public ByteBuf toFrame(int version, int stream) {
+        return new Reply(version, error).toFrame(stream, false);
     }
 }

@@ -1,25 +1,47 @@
 package io.varve.server.internal.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.varve.server.internal.wire.Notation.NOTATION;
 
+import com.datastax.oss.protocol.internal.Compressor;
+import com.datastax.oss.protocol.internal.FrameCodec;
+import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.ProtocolConstants.FrameFlag;
+import com.datastax.oss.protocol.internal.ProtocolConstants.Version;
+import com.datastax.oss.protocol.internal.ProtocolV4ServerCodecs;
+import com.datastax.oss.protocol.internal.ProtocolV5ServerCodecs;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.varve.cql.Row;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a response in the notations of the protocol's specification. It is on the heap, so dropping one leaks nothing.
+ * An encoded response. One of {@link Results#rows} gets its rows afterwards, one by one: the library's own message would
+ * hold an object for each value, and so take far more memory than its size says.
  */
 public final class Reply {
-    private static final int MAX_STRING_BYTES = 0xffff;
-    private static final int LEAST_COMPRESSED_BYTES = 512;
+    private static final FrameCodec<ByteBuf> CODEC =
+            new FrameCodec<>(NOTATION, Compressor.none(), new ProtocolV4ServerCodecs(), new ProtocolV5ServerCodecs());
 
-    private final Opcode opcode;
-    private final ByteBuf out = Unpooled.buffer(128).writerIndex(Frame.HEADER_BYTES);
+    private final int version;
+    private final ByteBuf out;
+    /** A result without rows ends with their number. */
+    private final int rowCountIndex;
 
-    public Reply(Opcode opcode) {
-        this.opcode = opcode;
+    private int rowCount;
+
+    public Reply(int version, Message message) {
+        this(version, null, List.of(), message);
+    }
+
+    public Reply(int version, @Nullable UUID traceId, List<String> warnings, Message message) {
+        this.version = version;
+        out = CODEC.encode(
+                com.datastax.oss.protocol.internal.Frame.forResponse(version, 0, traceId, Map.of(), warnings, message));
+        rowCountIndex = out.writerIndex() - Integer.BYTES;
     }
 
     /** Of the body so far. */
@@ -27,67 +49,41 @@ public final class Reply {
         return out.writerIndex() - Frame.HEADER_BYTES;
     }
 
-    /** Makes room for exactly this much more. Growing by itself, it might take twice what it needs. */
-    void expect(int bytes) {
-        out.capacity(Math.max(out.capacity(), out.writerIndex() + bytes));
+    public int rowCount() {
+        return rowCount;
     }
 
-    public Reply putShort(int value) {
-        out.writeShort(value);
-        return this;
-    }
-
-    public Reply putInt(int value) {
-        out.writeInt(value);
-        return this;
-    }
-
-    /** Replaces the number that was put when the body had this size. */
-    public void setInt(int offset, int value) {
-        out.setInt(Frame.HEADER_BYTES + offset, value);
-    }
-
-    /** Cuts what is too long for the notation between two characters. Only a message or a column's title can be. */
-    public Reply putString(String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        int length = Math.min(bytes.length, MAX_STRING_BYTES);
-        while (length < bytes.length && (bytes[length] & 0xc0) == 0x80) {
-            length--;
+    public void addRow(Row row, int width) {
+        for (int i = 0; i < width; i++) {
+            NOTATION.writeBytes(row.serialized(i), out);
         }
-        out.writeShort(length).writeBytes(bytes, 0, length);
-        return this;
+        out.setInt(rowCountIndex, ++rowCount);
     }
 
-    public Reply putStringList(List<String> strings) {
-        putShort(strings.size());
-        strings.forEach(this::putString);
-        return this;
-    }
-
-    public Reply putShortBytes(ByteBuffer bytes) {
-        out.writeShort(bytes.remaining()).writeBytes(bytes.duplicate());
-        return this;
-    }
-
-    /** Consumes the bytes. */
-    public Reply putBytes(@Nullable ByteBuffer bytes) {
-        if (bytes == null) {
-            out.writeInt(-1);
-        } else {
-            out.writeInt(bytes.remaining()).writeBytes(bytes);
+    /** Makes room for exactly these first. Growing by itself, it might take twice what it needs. */
+    public Reply addRows(List<Row> rows, int width) {
+        int bytes = out.writerIndex();
+        for (Row row : rows) {
+            for (int i = 0; i < width; i++) {
+                ByteBuffer value = row.serialized(i);
+                bytes = Math.addExact(bytes, Integer.BYTES + (value == null ? 0 : value.remaining()));
+            }
         }
+        out.capacity(bytes);
+        rows.forEach(row -> addRow(row, width));
         return this;
     }
 
-    /** Ends the reply. Each frame says whether it is compressed, so one that would gain nothing is not. */
+    /** Ends the reply. Under version 4 each frame says whether it is compressed, so one that would gain nothing is not. */
     public ByteBuf toFrame(int stream, boolean lz4) {
-        ByteBuf packed = lz4 && size() >= LEAST_COMPRESSED_BYTES ? Lz4.compress(out, Frame.HEADER_BYTES) : out;
-        boolean gains = packed.writerIndex() < out.writerIndex();
-        ByteBuf frame = gains ? packed : out;
-        return frame.setByte(0, Frame.RESPONSE | Frame.VERSION)
-                .setByte(1, gains ? Frame.COMPRESSED : 0)
-                .setShort(2, stream)
-                .setByte(4, opcode.code)
-                .setInt(5, frame.writerIndex() - Frame.HEADER_BYTES);
+        ByteBuf frame = out;
+        if (lz4 && version == Version.V4 && size() >= Lz4.LEAST_COMPRESSED_BYTES) {
+            ByteBuf packed = Lz4.CODEC.compress(out.slice(Frame.HEADER_BYTES, size()));
+            if (packed.readableBytes() < size()) {
+                frame = Unpooled.copiedBuffer(out.slice(0, Frame.HEADER_BYTES), packed)
+                        .setByte(1, out.getByte(1) | FrameFlag.COMPRESSED);
+            }
+        }
+        return frame.setShort(2, stream).setInt(5, frame.writerIndex() - Frame.HEADER_BYTES);
     }
 }

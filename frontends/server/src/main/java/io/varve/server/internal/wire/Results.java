@@ -1,189 +1,145 @@
 package io.varve.server.internal.wire;
 
+import static io.varve.server.internal.wire.Notation.NOTATION;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
+import com.datastax.oss.protocol.internal.ProtocolConstants.Version;
+import com.datastax.oss.protocol.internal.response.event.SchemaChangeEvent;
+import com.datastax.oss.protocol.internal.response.result.DefaultRows;
+import com.datastax.oss.protocol.internal.response.result.Prepared;
+import com.datastax.oss.protocol.internal.response.result.RawType;
+import com.datastax.oss.protocol.internal.response.result.RowsMetadata;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.varve.cql.ColumnSpec;
 import io.varve.cql.DataType;
-import io.varve.cql.Result;
-import io.varve.cql.Row;
 import io.varve.cql.SchemaChange;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The RESULT messages, and the EVENT that shares a form with one. */
+/** CQL's results as RESULT messages, and the EVENT that shares a form with one. */
 public final class Results {
-    private static final int VOID = 1;
-    private static final int ROWS = 2;
-    private static final int SET_KEYSPACE = 3;
-    private static final int PREPARED = 4;
-    private static final int SCHEMA_CHANGE = 5;
-
-    private static final int ONE_TABLE = 0x01;
-    private static final int MORE_PAGES = 0x02;
-    private static final int NO_METADATA = 0x04;
-
-    /** A result set that is being written. */
-    public static final class Rows {
-        private final Reply reply = result(ROWS);
-        private final int width;
-        private final int countAt;
-        private int count;
-
-        public Rows(List<ColumnSpec> columns, boolean described, byte @Nullable [] pagingState) {
-            putMetadata(reply, columns, described, pagingState);
-            width = columns.size();
-            countAt = reply.size();
-            reply.putInt(0);
-        }
-
-        public void add(Row row) {
-            for (int i = 0; i < width; i++) {
-                reply.putBytes(row.serialized(i));
-            }
-            reply.setInt(countAt, ++count);
-        }
-
-        public Reply reply() {
-            return reply;
-        }
+    /**
+     * What a result says of its columns.
+     *
+     * @param newId for a client of version 5 whose result metadata id is out of date
+     */
+    @SuppressWarnings("ArrayRecordComponent") // These are never compared.
+    public record Metadata(boolean isSent, byte @Nullable [] newId) {
+        public static final Metadata SENT = new Metadata(true, null);
+        public static final Metadata SKIPPED = new Metadata(false, null);
     }
 
     private Results() {}
 
-    public static Reply nothing() {
-        return result(VOID);
+    /** Without its rows, which are for the {@link Reply} to add. */
+    public static Message rows(
+            int version, List<ColumnSpec> columns, Metadata metadata, byte @Nullable [] pagingState) {
+        ByteBuffer state = pagingState == null ? null : ByteBuffer.wrap(pagingState);
+        return new DefaultRows(
+                metadata.isSent
+                        ? new RowsMetadata(specs(version, columns), state, null, metadata.newId)
+                        : new RowsMetadata(columns.size(), state, null, null),
+                new ArrayDeque<>(0));
     }
 
-    public static Reply page(Result page, boolean described) {
-        var rows = new Rows(page.columns(), described, page.pagingState().orElse(null));
-        List<Row> content = page.page();
-        int bytes = 0;
-        for (Row row : content) {
-            for (int i = 0; i < rows.width; i++) {
-                ByteBuffer value = row.serialized(i);
-                bytes = Math.addExact(bytes, Integer.BYTES + (value == null ? 0 : value.remaining()));
-            }
-        }
-        rows.reply.expect(bytes);
-        content.forEach(rows::add);
-        return rows.reply();
+    public static Message prepared(
+            int version,
+            byte[] id,
+            byte[] metadataId,
+            List<ColumnSpec> markers,
+            List<Integer> keyMarkers,
+            List<ColumnSpec> columns) {
+        int[] keys = keyMarkers.stream().mapToInt(Integer::intValue).toArray();
+        return new Prepared(
+                id,
+                version == Version.V4 ? null : metadataId,
+                new RowsMetadata(specs(version, markers), null, keys, null),
+                columns.isEmpty()
+                        ? new RowsMetadata(0, null, null, null)
+                        : new RowsMetadata(specs(version, columns), null, null, null));
     }
 
-    public static Reply keyspace(String name) {
-        return result(SET_KEYSPACE).putString(name);
+    /** All that a client is told of these columns, to make an id of. */
+    public static byte[] describe(List<ColumnSpec> columns) {
+        ByteBuf out = Unpooled.buffer();
+        new RowsMetadata(specs(Version.V5, columns), null, null, null).encode(out, NOTATION, false, Version.V5);
+        return ByteBufUtil.getBytes(out);
     }
 
-    public static Reply prepared(
-            ByteBuffer id, List<ColumnSpec> markers, List<Integer> keyMarkers, List<ColumnSpec> columns) {
-        boolean oneTable = shareTable(markers);
-        Reply reply = result(PREPARED)
-                .putShortBytes(id)
-                .putInt(oneTable ? ONE_TABLE : 0)
-                .putInt(markers.size())
-                .putInt(keyMarkers.size());
-        keyMarkers.forEach(reply::putShort);
-        putColumns(reply, markers, oneTable);
-        putMetadata(reply, columns, !columns.isEmpty(), null);
-        return reply;
+    public static Message changed(SchemaChange change) {
+        return new com.datastax.oss.protocol.internal.response.result.SchemaChange(
+                change.action().name(), change.target().name(), change.keyspace(), change.name(), List.of());
     }
 
-    public static Reply changed(SchemaChange change) {
-        return putChange(result(SCHEMA_CHANGE), change);
+    public static Message event(SchemaChange change) {
+        return new SchemaChangeEvent(
+                change.action().name(), change.target().name(), change.keyspace(), change.name(), List.of());
     }
 
-    public static Reply event(SchemaChange change) {
-        return putChange(new Reply(Opcode.EVENT).putString("SCHEMA_CHANGE"), change);
-    }
-
-    private static Reply result(int kind) {
-        return new Reply(Opcode.RESULT).putInt(kind);
-    }
-
-    private static Reply putChange(Reply reply, SchemaChange change) {
-        reply.putString(change.action().name())
-                .putString(change.target().name())
-                .putString(change.keyspace());
-        return change.target() == SchemaChange.Target.KEYSPACE ? reply : reply.putString(change.name());
-    }
-
-    private static void putMetadata(
-            Reply reply, List<ColumnSpec> columns, boolean described, byte @Nullable [] pagingState) {
-        boolean oneTable = described && shareTable(columns);
-        reply.putInt((oneTable ? ONE_TABLE : 0)
-                        | (pagingState != null ? MORE_PAGES : 0)
-                        | (described ? 0 : NO_METADATA))
-                .putInt(columns.size());
-        if (pagingState != null) {
-            reply.putBytes(ByteBuffer.wrap(pagingState));
-        }
-        if (described) {
-            putColumns(reply, columns, oneTable);
-        }
-    }
-
-    private static boolean shareTable(List<ColumnSpec> columns) {
+    private static List<com.datastax.oss.protocol.internal.response.result.ColumnSpec> specs(
+            int version, List<ColumnSpec> columns) {
+        var specs = new ArrayList<com.datastax.oss.protocol.internal.response.result.ColumnSpec>(columns.size());
         for (ColumnSpec column : columns) {
-            ColumnSpec first = columns.get(0);
-            if (!column.table().equals(first.table()) || !column.keyspace().equals(first.keyspace())) {
-                return false;
-            }
+            specs.add(new com.datastax.oss.protocol.internal.response.result.ColumnSpec(
+                    column.keyspace(), column.table(), column.name(), specs.size(), typeOf(version, column.type())));
         }
-        return !columns.isEmpty();
+        return specs;
     }
 
-    private static void putColumns(Reply reply, List<ColumnSpec> columns, boolean oneTable) {
-        for (int i = 0; i < columns.size(); i++) {
-            ColumnSpec column = columns.get(i);
-            if (i == 0 || !oneTable) {
-                reply.putString(column.keyspace()).putString(column.table());
-            }
-            putType(reply.putString(column.name()), column.type());
-        }
-    }
-
-    private static void putType(Reply reply, DataType type) {
-        reply.putShort(idOf(type.kind()));
-        List<? extends DataType> parts = type.parts();
-        switch (type.kind()) {
-            case DURATION -> reply.putString("org.apache.cassandra.db.marshal.DurationType");
-            case TUPLE -> reply.putShort(parts.size());
-            case UDT -> reply.putString(type.keyspace()).putString(type.name()).putShort(parts.size());
-            default -> {}
-        }
-        for (int i = 0; i < parts.size(); i++) {
-            if (type.kind() == DataType.Kind.UDT) {
-                reply.putString(type.fieldNames().get(i));
-            }
-            putType(reply, parts.get(i));
-        }
-    }
-
-    private static int idOf(DataType.Kind kind) {
-        return switch (kind) {
-            case DURATION -> 0x00; // A custom type, until version 5.
-            case ASCII -> 0x01;
-            case BIGINT -> 0x02;
-            case BLOB -> 0x03;
-            case BOOLEAN -> 0x04;
-            case COUNTER -> 0x05;
-            case DECIMAL -> 0x06;
-            case DOUBLE -> 0x07;
-            case FLOAT -> 0x08;
-            case INT -> 0x09;
-            case TIMESTAMP -> 0x0B;
-            case UUID -> 0x0C;
-            case TEXT -> 0x0D;
-            case VARINT -> 0x0E;
-            case TIMEUUID -> 0x0F;
-            case INET -> 0x10;
-            case DATE -> 0x11;
-            case TIME -> 0x12;
-            case SMALLINT -> 0x13;
-            case TINYINT -> 0x14;
-            case LIST -> 0x20;
-            case MAP -> 0x21;
-            case SET -> 0x22;
-            case UDT -> 0x30;
-            case TUPLE -> 0x31;
+    private static RawType typeOf(int version, DataType type) {
+        List<RawType> parts = type.parts().isEmpty()
+                ? List.of()
+                : type.parts().stream().map(part -> typeOf(version, part)).toList();
+        return switch (type.kind()) {
+            case ASCII -> primitive(ProtocolConstants.DataType.ASCII);
+            case BIGINT -> primitive(ProtocolConstants.DataType.BIGINT);
+            case BLOB -> primitive(ProtocolConstants.DataType.BLOB);
+            case BOOLEAN -> primitive(ProtocolConstants.DataType.BOOLEAN);
+            case COUNTER -> primitive(ProtocolConstants.DataType.COUNTER);
+            case DECIMAL -> primitive(ProtocolConstants.DataType.DECIMAL);
+            case DOUBLE -> primitive(ProtocolConstants.DataType.DOUBLE);
+            case FLOAT -> primitive(ProtocolConstants.DataType.FLOAT);
+            case INT -> primitive(ProtocolConstants.DataType.INT);
+            case TIMESTAMP -> primitive(ProtocolConstants.DataType.TIMESTAMP);
+            case UUID -> primitive(ProtocolConstants.DataType.UUID);
+            case TEXT -> primitive(ProtocolConstants.DataType.VARCHAR);
+            case VARINT -> primitive(ProtocolConstants.DataType.VARINT);
+            case TIMEUUID -> primitive(ProtocolConstants.DataType.TIMEUUID);
+            case INET -> primitive(ProtocolConstants.DataType.INET);
+            case DATE -> primitive(ProtocolConstants.DataType.DATE);
+            case TIME -> primitive(ProtocolConstants.DataType.TIME);
+            case SMALLINT -> primitive(ProtocolConstants.DataType.SMALLINT);
+            case TINYINT -> primitive(ProtocolConstants.DataType.TINYINT);
+            case DURATION ->
+                version == Version.V4
+                        ? new RawType.RawCustom("org.apache.cassandra.db.marshal.DurationType")
+                        : primitive(ProtocolConstants.DataType.DURATION);
+            case LIST -> new RawType.RawList(parts.get(0));
+            case SET -> new RawType.RawSet(parts.get(0));
+            case MAP -> new RawType.RawMap(parts.get(0), parts.get(1));
+            case TUPLE -> new RawType.RawTuple(parts);
+            case UDT -> userType(type, parts);
         };
+    }
+
+    private static RawType primitive(int id) {
+        return requireNonNull(RawType.PRIMITIVES.get(id));
+    }
+
+    private static RawType userType(DataType type, List<RawType> fieldTypes) {
+        Map<String, RawType> fields = new LinkedHashMap<>();
+        for (int i = 0; i < fieldTypes.size(); i++) {
+            fields.put(type.fieldNames().get(i), fieldTypes.get(i));
+        }
+        return new RawType.RawUdt(type.keyspace(), type.name(), fields);
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The bytes of native protocol version 4, and the count of those that are in memory. It runs no statement.
+ * The bytes of native protocol versions 4 and 5, and the count of those that are in memory. It runs no statement.
  *
  * <ol>
  *   <li>No length from a client is trusted: memory is taken only for bytes that have arrived, or that fit a limit.

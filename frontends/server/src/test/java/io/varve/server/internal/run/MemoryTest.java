@@ -13,6 +13,9 @@ import io.varve.server.Rig;
 import io.varve.server.internal.admission.Admission;
 import io.varve.server.internal.admission.Ticket;
 import io.varve.server.internal.wire.Buffers;
+import io.varve.server.internal.wire.Frame;
+import io.varve.server.internal.wire.Opcode;
+import io.varve.server.internal.wire.Results.Metadata;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -21,6 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The bounds that no client reaches at a moment of its choosing. */
 class MemoryTest {
+    private static final Exchange QUERY = Exchange.of(new Frame(4, 0, 0, Opcode.QUERY, new byte[0], 0));
+
     private static final int OWN_BYTES = 128 << 10;
 
     private final Ticket ticket = new Ticket(new Admission(Runnable::run, 1, 1L << 30), 0);
@@ -50,12 +55,15 @@ class MemoryTest {
         Buffers.Share share = new Buffers(2_000_000, OWN_BYTES).newShare();
         var pages = new Pages(1000, share);
         share.add(999_500);
-        assertThatThrownBy(() -> pages.all(rowByRow.execute(), true, ticket)).hasMessageContaining("do not suffice");
-        assertThatThrownBy(() -> pages.one(rowByRow.pageSize(3).execute(), true))
+        assertThatThrownBy(() -> pages.all(QUERY, rowByRow.execute(), Metadata.SENT, ticket))
+                .hasMessageContaining("do not suffice");
+        assertThatThrownBy(() -> pages.one(QUERY, rowByRow.pageSize(3).execute(), Metadata.SENT))
                 .hasMessageContaining("do not suffice");
         share.add(-500);
         for (int again = 0; again < 3; again++) {
-            assertThat(pages.all(rowByRow.execute(), true, ticket).size()).isBetween(600, 1000);
+            assertThat(pages.all(QUERY, rowByRow.execute(), Metadata.SENT, ticket)
+                            .size())
+                    .isBetween(600, 1000);
         }
     }
 
@@ -87,11 +95,13 @@ class MemoryTest {
     @Test
     void anUnpagedAnswerHasTheRowsAndColumnsOfOneMoment() {
         var pages = new Pages(1000, new Buffers(1 << 20, OWN_BYTES).newShare());
-        ByteBuf before = pages.all(rowByRow.execute(), true, ticket).toFrame(0, false);
+        ByteBuf before =
+                pages.all(QUERY, rowByRow.execute(), Metadata.SENT, ticket).toFrame(0, false);
         Result first = rowByRow.execute();
         session.execute("ALTER TABLE ks.t ADD w int");
         session.execute("UPDATE ks.t SET v = 0x00, w = 1 WHERE k IN (0, 1, 2)");
-        assertThat(pages.all(first, true, ticket).toFrame(0, false)).isEqualTo(before);
+        assertThat(pages.all(QUERY, first, Metadata.SENT, ticket).toFrame(0, false))
+                .isEqualTo(before);
     }
 
     @Test
