@@ -23,10 +23,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- The line that the Java driver uses, since tests put both on one class path. -->
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
-      <version>4.1.138.Final</version>
+      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>com.datastax.oss</groupId>
