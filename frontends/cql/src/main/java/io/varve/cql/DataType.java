@@ -56,13 +56,15 @@ public sealed interface DataType permits CqlType {
         /** A {@code List} of the fields, which may be null */
         TUPLE,
         /** A user-defined type: a {@code Map} from the fields' names to their values, which may be null */
-        UDT
+        UDT,
+        /** A {@code List} of {@link #dimension} elements. A vector of floats may also be bound as a {@code float[]} */
+        VECTOR
     }
 
     /** Which of the types it is. */
     Kind kind();
 
-    /** The element type of a list or set, the key and value types of a map, or the types of the fields. */
+    /** The element type of a list, set or vector, the key and value types of a map, or the types of the fields. */
     List<? extends DataType> parts();
 
     /** The keyspace of a user-defined type. Empty for any other. */
@@ -73,4 +75,7 @@ public sealed interface DataType permits CqlType {
 
     /** The names of a user-defined type's fields, in the order of {@link #parts}. */
     List<String> fieldNames();
+
+    /** How many elements a vector has. 0 for any other type. */
+    int dimension();
 }

@@ -118,7 +118,7 @@ class ApiTest extends WithRig {
 
         assertThat(select.markers())
                 .hasToString(
-                        "[y text, x int, in((a,b)) frozen<list<frozen<tuple<int, text>>>>, key(m) text, value(m) int, [limit] int]");
+                        "[y text, x int, in(a,b) frozen<list<frozen<tuple<int, text>>>>, key(m) text, value(m) int, [limit] int]");
         assertThat(select.partitionKeyMarkers()).containsExactly(1, 0);
         assertThat(select.execute("y", 1, List.of(List.of(2, "b"), List.of(0, "")), "k", 3, 5)
                         .page())

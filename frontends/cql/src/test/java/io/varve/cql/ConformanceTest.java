@@ -94,8 +94,9 @@ class ConformanceTest {
         try (var copy = new Rig(folder)) {
             copy.run("DROP KEYSPACE ks");
             original.session
-                    .execute("DESCRIBE SCHEMA")
-                    .forEach(row -> copy.run(row.get("create_statement", String.class)));
+                    .execute("DESCRIBE SCHEMA WITH INTERNALS")
+                    .forEach(row -> Script.split(row.get("create_statement", String.class))
+                            .forEach(each -> copy.run(each.toString())));
             for (String table : List.of("keyspaces", "tables", "columns", "types", "indexes", "views")) {
                 String query = "SELECT * FROM system_schema." + table;
                 assertThat(copy.rows(query)).isEqualTo(original.rows(query));

@@ -32,8 +32,8 @@ class RefusalTest extends WithRig {
             CREATE TRIGGER x ON orders USING 'X' | does not support triggers
             CREATE ROLE ann | does not support roles
             GRANT SELECT ON orders TO ann | does not support roles
-            CREATE TABLE t (k int PRIMARY KEY, v vector<float, 3>) | does not support vectors
-            CREATE INDEX ON orders (comment) USING 'sai' | storage-attached
+            CREATE TABLE t (k int PRIMARY KEY, v vector<float, 0>) | at least one element
+            CREATE INDEX ON orders (comment) USING 'org.apache.cassandra.index.sasi.SASIIndex' | does not support SASI
             CREATE TABLE t (k int PRIMARY KEY, v int MASKED WITH DEFAULT) | masking
             INSERT INTO system.local (key) VALUES ('x') | cannot be changed
             """)

@@ -86,6 +86,7 @@ final class Rendering {
             case LIST -> join("[", in.getInt(), "]", i -> item(parts.get(0), in));
             case SET -> join("{", in.getInt(), "}", i -> item(parts.get(0), in));
             case MAP -> join("{", in.getInt(), "}", i -> item(parts.get(0), in) + ": " + item(parts.get(1), in));
+            case VECTOR -> join("[", type.dimension(), "]", i -> element(parts.get(0), in));
             case TUPLE -> join("(", parts.size(), ")", i -> item(parts.get(i), in));
             case UDT -> join("{", parts.size(), "}", i -> type.fieldNames().get(i) + ": " + item(parts.get(i), in));
             case ASCII, TEXT -> quote(new String(rest(in), UTF_8));
@@ -120,6 +121,13 @@ final class Rendering {
         if (length < 0) {
             return "null";
         }
+        in.position(in.position() + length);
+        return value(type, in.slice(in.position() - length, length));
+    }
+
+    /** Of a vector. Only those of floats and of text have cases. */
+    private static String element(DataType type, ByteBuffer in) {
+        int length = type.kind() == Kind.FLOAT ? Float.BYTES : in.get();
         in.position(in.position() + length);
         return value(type, in.slice(in.position() - length, length));
     }

@@ -12,6 +12,8 @@ public final class Limits {
     public static final int COMBINATIONS = 65_536;
     /** That one query with IN and ORDER BY holds open together. */
     public static final int MERGED_PARTITIONS = 1024;
+    /** The LIMIT of a vector search, as in Cassandra. */
+    public static final int NEIGHBOURS = 1000;
     /** The characters of a numeric literal, and the bytes of a varint or decimal. Longer ones take quadratic time. */
     public static final int NUMBER_SIZE = 4096;
     /** A type with all its parts and theirs. */

@@ -17,6 +17,12 @@ public final class Names {
             modify nan norecursive not null of on or order primary rename revoke schema select set table to token \
             true truncate unlogged update use using view where with""".split(" ", -1));
 
+    /** Words that may name a column, but that Cassandra's grammar would not take for a user-defined type. */
+    private static final Set<String> NOT_TYPES = Set.of("""
+        ascii bigint bitstring blob boolean byte cast complex count counter date decimal distinct double duration \
+        enum float inet int interval json macaddr maxwritetime smallint text time timestamp timeuuid tinyint ttl uuid \
+        varchar varint writetime""".split(" ", -1));
+
     private Names() {}
 
     /** In double quotes, if it would not be read back without them. */
@@ -24,6 +30,11 @@ public final class Names {
         return PLAIN.matcher(name).matches() && !isReserved(name) && !name.equals("frozen")
                 ? name
                 : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The same, for the name of a user-defined type. */
+    public static String quoteType(String name) {
+        return NOT_TYPES.contains(name) ? '"' + name + '"' : quote(name);
     }
 
     public static String string(String text) {

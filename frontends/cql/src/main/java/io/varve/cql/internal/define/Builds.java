@@ -161,7 +161,9 @@ public record Builds(Database database) {
         Derivation derivation = Derivations.of(database, keyspace, derived, base);
         String epochs = derivation.state().epochsNow();
         try {
-            new Backfill(database.db(), base, derivation, timestampMicros).run();
+            if (derived.hasEntries()) {
+                new Backfill(database.db(), base, derivation, timestampMicros).run();
+            }
         } catch (InvalidQueryException | InvalidInputException e) {
             throw invalid("a row of %s cannot be in %s: %s", table, derived.name(), e.getMessage());
         }

@@ -31,6 +31,7 @@ import io.varve.cql.internal.write.Derivations;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -146,6 +147,7 @@ final class Definer {
             return exists(create.lenient(), keyspace.name(), name);
         }
         Table table = Tables.define(create, keyspace.types());
+        requireUnusedId(table);
         return change(Action.CREATED, Target.TABLE, keyspace, name, stored -> stored.save(table));
     }
 
@@ -175,8 +177,14 @@ final class Definer {
         }
         Index index = Index.define(create, table);
         for (Index other : keyspace.indexesOf(table)) {
-            if (other.column().equals(index.column()) && other.part() == index.part()) {
-                require(create.lenient(), "%s has such an index already: %s", table, other.name());
+            if (other.column().equals(index.column())
+                    && other.part() == index.part()
+                    && (other.sai() == null) == (index.sai() == null)) {
+                require(
+                        create.lenient() && Objects.equals(other.sai(), index.sai()),
+                        "%s has such an index already: %s",
+                        table,
+                        other.name());
                 new Builds(database).finishCreating(other);
                 return null;
             }
@@ -211,6 +219,7 @@ final class Definer {
         }
         Tables.checkName("view", name);
         View view = new Views(base, List.of()).define(create);
+        requireUnusedId(view.table());
         var unused = Derivations.filterOf(database, keyspace, view, new Storage(keyspace, base));
         new Builds(database).create(view);
         return new SchemaChange(Action.CREATED, Target.TABLE, keyspace.name(), name);
@@ -294,6 +303,18 @@ final class Definer {
         require(table.form() != Table.Form.VIEW, "%s is a view, which is truncated with its table", table);
         database.change(keyspace.name(), table.name(), () -> database.db().truncate(keyspace.familiesOf(table)));
         new Builds(database).recover(table); // A build that failed for lack of space or heap now has nothing to copy.
+    }
+
+    private void requireUnusedId(Table table) {
+        if (table.options().given().containsKey("id")) {
+            schema.keyspaces().values().stream()
+                    .flatMap(KeyspaceSchema::tablesAndViews)
+                    .filter(other -> other.id().equals(table.id()))
+                    .findAny()
+                    .ifPresent(other -> {
+                        throw new AlreadyExistsException(other.keyspace(), other.name());
+                    });
+        }
     }
 
     private static void saveAltered(StoredSchema stored, KeyspaceSchema keyspace, Table altered) {

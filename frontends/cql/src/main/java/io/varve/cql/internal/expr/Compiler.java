@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the expressions of a statement on one table their types, and turns them into {@link Value}s. */
@@ -63,12 +64,30 @@ public final class Compiler {
         return expr == null ? scope -> Value.UNSET : term(expr, type, name);
     }
 
+    /** A tuple for some columns, whose names its parts take if it is written out. */
+    public Value tuple(Expr expr, CqlType type, List<String> names) {
+        String receiver = "(" + String.join(",", names) + ")";
+        if (!(expr instanceof Expr.Group written)
+                || written.shape() != Shape.TUPLE
+                || written.items().size() != names.size()) {
+            return term(expr, type, receiver);
+        }
+        List<Value> values = IntStream.range(0, names.size())
+                .mapToObj(i -> term(written.items().get(i), type.itemType(i), names.get(i)))
+                .toList();
+        return scope -> Items.join(type, evaluate(values, scope, "a part of " + receiver));
+    }
+
     /** The choices after IN, of which only written ones may be null. */
     public Function<Scope, List<byte @Nullable []>> choices(Expr expr, CqlType type, String receiver) {
+        return choices(expr, type, receiver, choice -> term(choice, type, receiver));
+    }
+
+    /** The same, with a way to compile each written one. */
+    public Function<Scope, List<byte @Nullable []>> choices(
+            Expr expr, CqlType type, String receiver, Function<Expr, Value> choice) {
         if (expr instanceof Expr.Group written) {
-            List<Value> values = written.items().stream()
-                    .map(item -> term(item, type, receiver))
-                    .toList();
+            List<Value> values = written.items().stream().map(choice).toList();
             return scope -> evaluate(values, scope, receiver, Long.MAX_VALUE);
         }
         CqlType list = CqlType.of(Kind.LIST, type.frozen());
@@ -79,6 +98,14 @@ public final class Compiler {
     /** With the type that it has by itself. */
     public Typed selector(Expr expr) {
         return compile(expr, null, "[selection]");
+    }
+
+    /** The same, adding each column that it names to a list. */
+    public Typed selector(Expr expr, List<Column> named) {
+        int before = selectors.columns().size();
+        Typed typed = selector(expr);
+        named.addAll(selectors.columns().subList(before, selectors.columns().size()));
+        return typed;
     }
 
     /** Those that the selectors so far have called. */
@@ -93,7 +120,7 @@ public final class Compiler {
 
     /** Those that the selectors so far have read. */
     public Set<Column> selectedColumns() {
-        return selectors.columns();
+        return Set.copyOf(selectors.columns());
     }
 
     /** A literal or a marker takes the wanted type. Anything else has its own, which the caller checks. */
@@ -160,7 +187,7 @@ public final class Compiler {
         return new Typed(type, scope -> value);
     }
 
-    private static CqlType naturalType(Expr.Constant constant) {
+    static CqlType naturalType(Expr.Constant constant) {
         return CqlType.of(
                 switch (constant.kind()) {
                     case STRING -> Kind.TEXT;
@@ -179,7 +206,8 @@ public final class Compiler {
         if (group.shape() == Shape.TUPLE && items.size() == 1 && (wanted == null || wanted.kind() != Kind.TUPLE)) {
             return compile(items.get(0), wanted, receiver);
         }
-        Kind kind = Kind.valueOf(group.shape().name());
+        boolean isVector = group.shape() == Shape.LIST && wanted != null && wanted.kind() == Kind.VECTOR;
+        Kind kind = isVector ? Kind.VECTOR : Kind.valueOf(group.shape().name());
         List<Value> values = new ArrayList<>();
         CqlType type = wanted != null ? wanted : inferType(group, kind, values);
         boolean emptyBraces = kind == Kind.SET && items.isEmpty() && type.kind() == Kind.MAP;
@@ -189,8 +217,9 @@ public final class Compiler {
                 group,
                 type,
                 receiver);
+        require(!isVector || items.size() == type.dimension(), "a %s cannot have %s elements", type, items.size());
         require(
-                type.isCollection() || items.size() <= type.parts().size(),
+                !type.hasFields() || items.size() <= type.parts().size(),
                 "%s has too many fields for the type %s",
                 group,
                 type);
@@ -226,7 +255,7 @@ public final class Compiler {
         return new Typed(type, scope -> Items.join(type, evaluate(values, scope, "a field of " + receiver)));
     }
 
-    /** An operand without a type of its own takes the wanted one if it can, and a marker that of the other operand. */
+    /** An operand without a type of its own takes the wanted one if it can, and a marker that of the other operand, unless that is a time or a duration. */
     private Typed operation(Expr.Operation operation, @Nullable CqlType wanted, String receiver) {
         List<Expr> operands = operation.operands();
         Typed[] typed = new Typed[operands.size()];
@@ -238,8 +267,11 @@ public final class Compiler {
         CqlType known = typed[first].type();
         boolean isTime = known.kind() == Kind.TIMESTAMP || known.kind() == Kind.DATE;
         Expr second = operands.get(1 - first);
-        typed[1 - first] =
-                operand(second, isTime ? CqlType.DURATION : second instanceof Expr.Marker ? known : wanted, receiver);
+        boolean shifted = first == 1 && known.kind() == Kind.DURATION;
+        typed[1 - first] = operand(
+                second,
+                isTime ? CqlType.DURATION : second instanceof Expr.Marker && !shifted ? known : wanted,
+                receiver);
         return Arithmetic.apply(operation.operator().charAt(0), typed[0], typed[1]);
     }
 

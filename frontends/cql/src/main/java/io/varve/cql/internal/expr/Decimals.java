@@ -57,6 +57,12 @@ final class Decimals {
         return sum.divide(BigDecimal.valueOf(count), new MathContext(digits, RoundingMode.HALF_EVEN));
     }
 
+    /** To a whole number, with halves away from zero. */
+    static BigDecimal round(BigDecimal x) {
+        require(wholeDigits(x) <= MAX_DIGITS || x.signum() == 0, "%s has more than %s digits", x, MAX_DIGITS);
+        return wholeDigits(x) < 0 ? BigDecimal.ZERO : x.setScale(0, RoundingMode.HALF_UP);
+    }
+
     private static void requireAlignable(BigDecimal x, BigDecimal y) {
         long digits = alignedDigits(x, y);
         require(

@@ -15,26 +15,32 @@ import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.JavaValues;
 import io.varve.cql.internal.type.JsonReader;
 import io.varve.cql.internal.type.JsonWriter;
+import io.varve.cql.internal.type.Numbers;
+import io.varve.cql.internal.type.Similarity;
 import io.varve.cql.internal.type.TimeUuids;
 import io.varve.cql.internal.type.Times;
 import io.varve.cql.internal.type.Validation;
+import io.varve.cql.internal.type.Vectors;
+import java.time.DateTimeException;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that take values and give one. Each gives null for a null. */
 final class Functions {
-    private record Overload(CqlType from, CqlType to, UnaryOperator<byte[]> body) {}
 
     private static final Pattern BLOB_CONVERSION = Pattern.compile("blob_?as_?([a-z]+)|([a-z]+?)_?as_?blob");
 
@@ -55,12 +61,9 @@ final class Functions {
                             scope -> Bytes.of(LocalTime.ofInstant(scope.now(), ZoneOffset.UTC)
                                     .toNanoOfDay())));
 
-    private static final Map<String, List<Overload>> OF_TIMES = Map.of(
-            "todate", ofTimes(CqlType.DATE, Times::dateAt, CqlType.TIMESTAMP, CqlType.TIMEUUID),
-            "totimestamp", ofTimes(CqlType.TIMESTAMP, Bytes::of, CqlType.DATE, CqlType.TIMEUUID),
-            "tounixtimestamp", ofTimes(CqlType.BIGINT, Bytes::of, CqlType.TIMESTAMP, CqlType.DATE, CqlType.TIMEUUID),
-            "mintimeuuid", ofTimes(CqlType.TIMEUUID, TimeUuids::lowestIn, CqlType.TIMESTAMP),
-            "maxtimeuuid", ofTimes(CqlType.TIMEUUID, TimeUuids::highestIn, CqlType.TIMESTAMP));
+    private static final Map<String, Similarity> SIMILARITIES = Stream.of(Similarity.values())
+            .collect(Collectors.toUnmodifiableMap(
+                    each -> "similarity_" + each.name().toLowerCase(Locale.ROOT), each -> each));
 
     private final Compiler compiler;
     private final Table table;
@@ -107,42 +110,121 @@ final class Functions {
                 }
             });
         }
-        return overloaded(call, OF_TIMES.containsKey(name) ? OF_TIMES.get(name) : List.of(blobConversion(call)));
+        List<Overload> overloads = TimeFunctions.ALL.getOrDefault(name, MathFunctions.ALL.get(call.function()));
+        if (overloads != null) {
+            return overloaded(call, overloads, wanted);
+        } else if (CollectionFunctions.NAMES.contains(call.function())) {
+            Typed argument = compiler.selector(onlyArgument(call));
+            return apply(
+                    call, CollectionFunctions.of(call.function(), argument.type()), List.of(argument.value()), false);
+        }
+        Similarity similarity = SIMILARITIES.get(call.function());
+        if (similarity != null) {
+            return similarity(call, similarity);
+        }
+        Overload conversion = blobConversion(call);
+        return apply(
+                call,
+                conversion,
+                List.of(compiler.term(onlyArgument(call), conversion.from().get(0), argumentName(call, 0))),
+                false);
     }
 
-    private Typed overloaded(Expr.Call call, List<Overload> overloads) {
-        Expr expr = onlyArgument(call);
-        String receiver = argumentName(call, 0);
-        Typed argument = compiler.compile(
-                expr, Compiler.takesWantedType(expr) ? literalType(call, expr, overloads) : null, receiver);
-        Overload chosen = overloads.stream()
-                .filter(each -> each.from.equals(argument.type()))
-                .findFirst()
-                .or(() -> overloads.stream()
-                        .filter(each -> each.from.accepts(argument.type()))
-                        .findFirst())
-                .orElseThrow(() -> invalid("%s does not take a %s", call.function(), argument.type()));
-        boolean ofTimes = OF_TIMES.containsValue(overloads);
-        return new Typed(chosen.to, scope -> {
-            byte[] value = argument.value().getUnlessUnset(scope, receiver);
-            return value == null || (ofTimes && value.length == 0) ? null : chosen.body.apply(value);
-        });
-    }
-
-    private static CqlType literalType(Expr.Call call, Expr expr, List<Overload> overloads) {
-        List<CqlType> fitting = overloads.stream()
-                .map(Overload::from)
-                .filter(type -> overloads.size() == 1
-                        || !(expr instanceof Expr.Constant constant)
-                        || constant.kind().fits(type))
+    /** The arguments that have types of their own narrow the choice. The others then take the chosen one's types. */
+    private Typed overloaded(Expr.Call call, List<Overload> overloads, @Nullable CqlType wanted) {
+        List<Expr> arguments = call.arguments();
+        List<Overload> left = overloads.stream()
+                .filter(each -> each.from().size() == arguments.size())
                 .toList();
+        require(!left.isEmpty(), "%s does not take %s arguments", call.function(), arguments.size());
+        Value[] values = new Value[arguments.size()];
+        for (int i = 0; i < values.length; i++) {
+            int at = i;
+            if (arguments.get(i) instanceof Expr.Constant constant) {
+                left = left.stream()
+                        .filter(each -> constant.kind().fits(each.from().get(at)))
+                        .toList();
+                require(!left.isEmpty(), "%s does not take %s", call.function(), constant);
+            } else if (!Compiler.takesWantedType(arguments.get(i))) {
+                Typed typed = compiler.compile(
+                        arguments.get(i), left.size() == 1 ? left.get(0).from().get(i) : null, argumentName(call, i));
+                values[i] = typed.value();
+                left = left.stream()
+                        .filter(each -> each.from().get(at).accepts(typed.type()))
+                        .toList();
+                require(!left.isEmpty(), "%s does not take a %s", call.function(), typed.type());
+                left = preferring(left, each -> each.from().get(at).equals(typed.type()));
+            }
+        }
+        left = preferring(left, each -> each.to().equals(wanted));
+        if (arguments.get(0) instanceof Expr.Constant constant) {
+            left = preferring(left, each -> each.from().get(0).equals(Compiler.naturalType(constant)));
+        }
+        Overload chosen = left.get(0);
         require(
-                fitting.size() == 1,
+                left.size() == 1 || values[0] != null,
                 "the type of the argument in %s is not clear; say it in parentheses, as in (%s)%s",
                 call,
-                overloads.get(0).from,
-                expr);
-        return fitting.get(0);
+                chosen.from().get(0),
+                arguments.get(0));
+        Arrays.setAll(
+                values,
+                i -> values[i] != null
+                        ? values[i]
+                        : compiler.term(arguments.get(i), chosen.from().get(i), argumentName(call, i)));
+        return apply(call, chosen, List.of(values), true);
+    }
+
+    private static List<Overload> preferring(List<Overload> overloads, Predicate<Overload> test) {
+        return overloads.stream().anyMatch(test)
+                ? overloads.stream().filter(test).toList()
+                : overloads;
+    }
+
+    /** An argument that is a literal or a marker takes the other's type. */
+    private Typed similarity(Expr.Call call, Similarity similarity) {
+        requireArguments(call, 2);
+        List<Expr> arguments = call.arguments();
+        int first = Compiler.takesWantedType(arguments.get(0))
+                        || (arguments.get(0) instanceof Expr.Group && !Compiler.takesWantedType(arguments.get(1)))
+                ? 1
+                : 0;
+        CqlType literal =
+                arguments.get(first) instanceof Expr.Group list && !list.items().isEmpty()
+                        ? CqlType.vector(CqlType.FLOAT, list.items().size())
+                        : null;
+        Typed known = compiler.compile(arguments.get(first), literal, argumentName(call, first));
+        CqlType type = known.type();
+        require(type.isVectorOfFloats(), "%s takes vectors of floats, not a %s", call.function(), type);
+        var overload = new Overload(List.of(type, type), CqlType.FLOAT, vectors -> {
+            float[] a = Vectors.read(vectors.get(0), new float[type.dimension()]);
+            float[] b = Vectors.read(vectors.get(1), new float[type.dimension()]);
+            similarity.requireDefinedFor(a);
+            similarity.requireDefinedFor(b);
+            return Numbers.narrow(similarity.between(a, b), CqlType.FLOAT);
+        });
+        return apply(
+                call,
+                overload,
+                List.of(known.value(), compiler.term(arguments.get(1 - first), type, argumentName(call, 1 - first))),
+                false);
+    }
+
+    private static Typed apply(Expr.Call call, Overload overload, List<Value> values, boolean emptyIsNull) {
+        return new Typed(overload.to(), scope -> {
+            List<byte[]> arguments = new ArrayList<>(values.size());
+            for (Value value : values) {
+                byte[] argument = value.getUnlessUnset(scope, call);
+                if (argument != null && !(emptyIsNull && argument.length == 0)) {
+                    arguments.add(argument);
+                }
+            }
+            try {
+                return arguments.size() < values.size() ? null : overload.body().apply(arguments);
+            } catch (ArithmeticException | DateTimeException e) {
+                throw invalid("%s has no result: %s", call, e.getMessage());
+            }
+        });
     }
 
     private Typed token(Expr.Call call) {
@@ -167,18 +249,12 @@ final class Functions {
                 : null;
         if (type == null || type.kind() == Kind.BLOB) {
             throw invalid(
-                    "there is no function %s; Varve has those of times, UUIDs, blobs, tokens and JSON, and no user-defined ones",
+                    "there is no function %s; Varve has no user-defined ones, nor those that mask data",
                     call.function());
         }
         return name.group(1) == null
-                ? new Overload(type, CqlType.BLOB, value -> value)
-                : new Overload(CqlType.BLOB, type, value -> Validation.check(type, value));
-    }
-
-    private static List<Overload> ofTimes(CqlType to, LongFunction<byte[]> ofMillis, CqlType... from) {
-        return Stream.of(from)
-                .map(type -> new Overload(type, to, value -> ofMillis.apply(Times.epochMillis(type, value))))
-                .toList();
+                ? Overload.of(type, CqlType.BLOB, value -> value)
+                : Overload.of(CqlType.BLOB, type, value -> Validation.check(type, value));
     }
 
     private static String argumentName(Expr.Call call, int index) {

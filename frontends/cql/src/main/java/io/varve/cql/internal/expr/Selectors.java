@@ -16,10 +16,8 @@ import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
 import io.varve.cql.internal.type.Sortable;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,7 +29,7 @@ final class Selectors {
     private final Compiler compiler;
     private final Table table;
     private final List<Aggregate> aggregates = new ArrayList<>();
-    private final Set<Column> columns = new HashSet<>();
+    private final List<Column> columns = new ArrayList<>();
 
     Selectors(Compiler compiler, Table table) {
         this.compiler = compiler;
@@ -46,7 +44,8 @@ final class Selectors {
         return aggregates;
     }
 
-    Set<Column> columns() {
+    /** In the order in which they were named, with repeats. */
+    List<Column> columns() {
         return columns;
     }
 

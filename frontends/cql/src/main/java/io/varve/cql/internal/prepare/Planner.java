@@ -81,8 +81,10 @@ public final class Planner {
         Plan plan;
         if (statement instanceof Statement.Select select) {
             var reading = new SelectPlan(context, select, text);
-            Derived derived = reading.derived();
-            plan = derived == null ? reading : new DerivedSelect(context, reading, derived);
+            plan = reading;
+            for (Derived derived : reading.derived()) {
+                plan = new DerivedSelect(context, plan, derived);
+            }
         } else if (statement instanceof Statement.Write write) {
             plan = new WritePlan(context, write);
         } else if (statement instanceof Statement.Writes batch) {

@@ -3,7 +3,8 @@ package io.varve.cql.internal.read;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.internal.Names;
-import io.varve.cql.internal.Refusals;
+import io.varve.cql.internal.expr.Compiler;
+import io.varve.cql.internal.expr.Value;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.syntax.Expr;
@@ -11,6 +12,7 @@ import io.varve.cql.internal.syntax.Statement.Ordering;
 import io.varve.cql.internal.syntax.Statement.Select;
 import io.varve.cql.internal.where.Access;
 import io.varve.cql.internal.where.Where;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,21 +89,31 @@ record Clauses(Select select, Table table, Where where, Projection projection) {
                 : table.column(order.get(order.size() - 1).column()).position() + 1;
     }
 
-    /** As {@link Grouping} takes it. */
-    int groupSize() {
+    GroupBy groupBy(Compiler compiler) {
         if (select.groupBy().isEmpty()) {
             require(
                     projection.aggregates().isEmpty() || select.perPartitionLimit() == null,
                     "an aggregate takes a PER PARTITION LIMIT only with GROUP BY");
-            return projection.aggregates().isEmpty() ? Grouping.NO_GROUPS : Grouping.ONE_GROUP;
+            return projection.aggregates().isEmpty() ? GroupBy.NOTHING : GroupBy.ALL;
         }
         List<Column> key = table.primaryKey();
         int next = 0;
+        Value function = null;
         for (Expr expr : select.groupBy()) {
-            if (!(expr instanceof Expr.ColumnName name)) {
-                throw Refusals.unsupported("GROUP BY a function, such as " + expr);
+            require(function == null, "only the last of what GROUP BY names can be a function");
+            List<Column> read = new ArrayList<>();
+            Value value = compiler.selector(expr, read).value();
+            if (!(expr instanceof Expr.ColumnName)) {
+                require(
+                        keepsOrder(expr) && read.size() == 1 && read.get(0).role() == Column.Role.CLUSTERING,
+                        "GROUP BY takes no function but floor or a conversion of times, of one clustering column, unlike %s",
+                        expr);
+                require(
+                        compiler.aggregates().size() == projection.aggregates().size(),
+                        "GROUP BY cannot hold an aggregate");
+                function = value;
             }
-            int position = key.indexOf(table.column(name.name()));
+            int position = key.indexOf(read.get(0));
             require(
                     position >= next && key.subList(next, position).stream().allMatch(where::isEqual),
                     "rows are stored by (%s), so GROUP BY must follow that order, and can skip only a column with =",
@@ -111,6 +123,14 @@ record Clauses(Select select, Table table, Where where, Projection projection) {
         int size = next - table.partitionKey().size();
         require(size >= 0, "GROUP BY needs the whole partition key: %s", Names.list(table.partitionKey()));
         require(size == 0 || !select.distinct(), "DISTINCT cannot be grouped by clustering columns");
-        return size;
+        return new GroupBy(size, function);
+    }
+
+    /** Only then do the rows of a group lie together. */
+    private static boolean keepsOrder(Expr expr) {
+        return expr instanceof Expr.ColumnName
+                || (expr instanceof Expr.Call call
+                        && call.function().matches("floor|to_?(date|timestamp|unix_?timestamp)")
+                        && keepsOrder(call.arguments().get(0)));
     }
 }

@@ -27,7 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** DESCRIBE, with the columns that Cassandra gives. Its statements, run in order, make the schema again. */
 public record DescribePlan(Context context, Describe describe) implements Plan {
-    record Item(String keyspace, String type, String name, String statement) {}
+    record Item(String keyspace, String type, String name, String statement) {
+        Stream<String> cells(boolean quoted) {
+            return quoted
+                    ? Stream.of(Names.quote(keyspace), type, Names.quote(name), statement)
+                    : Stream.of(keyspace, type, name);
+        }
+    }
 
     private static final Set<Subject> LISTS =
             Set.of(Subject.KEYSPACES, Subject.TABLES, Subject.TYPES, Subject.FUNCTIONS);
@@ -52,7 +58,7 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
         List<Spec> columns = columns();
         return Outcome.of(
                 columns,
-                items().map(item -> Stream.of(item.keyspace, item.type, Names.quote(item.name), item.statement)
+                items().map(item -> item.cells(describe.subject() != Subject.CLUSTER)
                                 .limit(columns.size())
                                 .map(Bytes::of)
                                 .toArray(byte[][]::new))
@@ -60,11 +66,15 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 null);
     }
 
-    static Stream<Item> all(KeyspaceSchema keyspace) {
+    private Stream<Item> all(KeyspaceSchema keyspace) {
+        return all(keyspace, describe.internals());
+    }
+
+    static Stream<Item> all(KeyspaceSchema keyspace, boolean internals) {
         return Stream.of(
                         Stream.of(keyspace(keyspace)),
                         types(keyspace),
-                        keyspace.tables().values().stream().flatMap(table -> withDerived(keyspace, table)))
+                        keyspace.tables().values().stream().flatMap(table -> withDerived(keyspace, table, internals)))
                 .flatMap(items -> items);
     }
 
@@ -76,11 +86,11 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 || describe.subject() == Subject.KEYSPACES
                 || each.name().equals(context.keyspace()));
         return switch (describe.subject()) {
-            case CLUSTER -> Stream.of(new Item(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "none", ""));
-            case SCHEMA -> inUse.filter(each -> !each.isSystem()).flatMap(DescribePlan::all);
-            case FULL_SCHEMA -> inUse.flatMap(DescribePlan::all);
+            case CLUSTER -> Stream.of(new Item(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "SimpleSnitch", ""));
+            case SCHEMA -> inUse.filter(each -> !each.isSystem()).flatMap(this::all);
+            case FULL_SCHEMA -> inUse.flatMap(this::all);
             case KEYSPACES -> inUse.map(DescribePlan::keyspace);
-            case TABLES -> inUse.flatMap(DescribePlan::all).filter(item -> item.type.equals("table"));
+            case TABLES -> inUse.flatMap(this::all).filter(item -> item.type.equals("table"));
             case TYPES -> inUse.flatMap(DescribePlan::types);
             case FUNCTIONS -> Stream.empty();
             case KEYSPACE ->
@@ -111,7 +121,9 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 .findFirst()
                 .orElseThrow(() -> invalid(
                         "there is no %s %s", subject == Subject.ANY ? "keyspace, table, index or view" : word, name));
-        return item.type.equals("table") ? withDerived(keyspace, keyspace.table(item.name)) : Stream.of(item);
+        return item.type.equals("table")
+                ? withDerived(keyspace, keyspace.table(item.name), describe.internals())
+                : Stream.of(item);
     }
 
     private static Item keyspace(KeyspaceSchema keyspace) {
@@ -124,12 +136,14 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 .map(type -> new Item(keyspace.name(), "type", type.name(), SchemaText.type(type)));
     }
 
-    private static Stream<Item> withDerived(KeyspaceSchema keyspace, Table table) {
+    private static Stream<Item> withDerived(KeyspaceSchema keyspace, Table table, boolean internals) {
         Stream<Item> derived = keyspace.derivedOf(table).stream()
                 .map(each -> each instanceof View view
-                        ? new Item(keyspace.name(), "materialized_view", view.name(), SchemaText.view(view))
+                        ? new Item(keyspace.name(), "materialized_view", view.name(), SchemaText.view(view, internals))
                         : new Item(keyspace.name(), "index", each.name(), SchemaText.index((Index) each)));
         return Stream.concat(
-                Stream.of(new Item(keyspace.name(), "table", table.name(), SchemaText.table(table))), derived);
+                Stream.of(new Item(
+                        keyspace.name(), "table", table.name(), SchemaText.table(table, keyspace.types(), internals))),
+                derived);
     }
 }

@@ -9,10 +9,15 @@ interface Lines extends AutoCloseable {
      * One row of a result.
      *
      * @param first the first stored row that it came from; null only for an aggregate of none
-     * @param inPartition its number among the lines of its partition, from 1
+     * @param last the last one
+     * @param inPartition its number among the lines of its partition, from 1; or the bits of its score, in a vector search
      */
     @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
-    record Line(byte[][] values, @Nullable StoredRow first, long inPartition) {}
+    record Line(
+            byte[][] values,
+            @Nullable StoredRow first,
+            @Nullable StoredRow last,
+            long inPartition) {}
 
     @Nullable
     Line next();

@@ -20,7 +20,7 @@ import java.util.zip.CRC32C;
  * is trusted.
  *
  * @param remaining of the query's LIMIT
- * @param inPartition how many results that partition has given
+ * @param inPartition how many results that partition has given; or the bits of the last score, in a vector search
  */
 @SuppressWarnings("ArrayRecordComponent") // Positions are never compared.
 record Position(byte[] key, byte[] prefix, long remaining, long inPartition) {

@@ -24,7 +24,6 @@ import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
-import io.varve.cql.internal.schema.SystemSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.schema.View;
 import io.varve.cql.internal.storage.CellFormat;
@@ -86,13 +85,15 @@ public final class SelectPlan implements Plan {
     private final Access access;
     private final Sources sources;
     private final boolean skipsCollections;
-    private final @Nullable Derived derived;
+    private final @Nullable Storage storage;
+    private final @Nullable VectorSearch search;
+    private final List<? extends Derived> derived;
     /** Those that it reads. A paused query must not keep the files of any other table on the disk. */
     private final List<ColumnFamily<?, ?, ?>> families = new ArrayList<>(2);
 
     private final boolean reversed;
     private final int mergedColumns;
-    private final int groupSize;
+    private final GroupBy groupBy;
     private final boolean showsBareStatics;
     private final Value perPartitionLimit;
     private final Value limit;
@@ -110,44 +111,40 @@ public final class SelectPlan implements Plan {
                 view == null || view.built(),
                 "the view %s is not complete. Wait for its CREATE or, if that was cut short, finish it with CREATE MATERIALIZED VIEW IF NOT EXISTS",
                 table);
-        Storage storage = table.form() == Table.Form.SYSTEM ? null : new Storage(keyspace, table);
+        Storage whole = table.form() == Table.Form.SYSTEM ? null : new Storage(keyspace, table);
         Compiler compiler =
-                context.compiler(keyspace, table, storage != null ? storage : new ListedSource(table, List.of()));
+                context.compiler(keyspace, table, whole != null ? whole : new ListedSource(table, List.of()));
         format = new CellFormat(table);
         projection = new Projection(select, compiler);
         where = Where.of(select.where(), compiler);
         require(compiler.aggregates().size() == projection.aggregates().size(), "WHERE cannot hold an aggregate");
-        // A query that may filter does not need an index that must first be built again.
-        List<Index> indexes = keyspace.indexesOf(table).stream()
-                .filter(index -> !select.allowFiltering() || new BuildState(keyspace, index).isCurrent())
-                .toList();
-        access = new Access(table, where, indexes, select.allowFiltering());
-        derived = view != null ? view : access.index();
-        if (storage == null && keyspace.name().equals(SystemSchema.TRACES)) {
+        List<Index> indexes = keyspace.indexesOf(table);
+        search = VectorSearch.of(select, where, indexes, compiler);
+        access = new Access(
+                table, where, indexes, index -> new BuildState(keyspace, index).isCurrent(), select.allowFiltering());
+        derived = view != null ? List.of(view) : access.indexes();
+        if (whole == null) {
+            storage = null;
             skipsCollections = false;
-            sources = (scope, call, meter) ->
-                    new ListedSource(table, context.database().traces().rowsOf(table.name()));
-        } else if (storage == null) {
-            skipsCollections = false;
-            sources = (scope, call, meter) ->
-                    new ListedSource(table, new SystemRows(context.database().catalog(), call.address()).of(table));
+            sources = (scope, call, meter) -> new ListedSource(
+                    table,
+                    new SystemRows(context.database(), call.address())
+                            .of(table, where.namesPartitions() ? where.keys(scope) : null));
         } else {
             families.add(keyspace.family(table.name()));
-            if (derived instanceof Index index) {
-                families.add(keyspace.family(index.familyName()));
-            }
+            access.indexes().forEach(index -> families.add(keyspace.family(index.familyName())));
             Set<Column> used = new HashSet<>(compiler.selectedColumns());
             access.filters().forEach(filter -> used.addAll(filter.columns()));
-            Storage narrowed = storage.readingOnly(used);
-            skipsCollections = narrowed.skipsCollections();
-            BiFunction<Scope, Meter, Source> source = access.source(keyspace, narrowed);
+            storage = whole.readingOnly(used);
+            skipsCollections = storage.skipsCollections();
+            BiFunction<Scope, Meter, Source> source = access.source(keyspace, storage);
             sources = (scope, call, meter) -> source.apply(scope, meter);
         }
         var clauses = new Clauses(select, table, where, projection);
         clauses.checkStatics();
-        reversed = clauses.isReversed(access);
-        groupSize = clauses.groupSize();
-        mergedColumns = groupSize == Grouping.ONE_GROUP ? 0 : clauses.mergedColumns();
+        reversed = search == null && clauses.isReversed(access);
+        groupBy = clauses.groupBy(compiler);
+        mergedColumns = groupBy.makesOneGroup() ? 0 : clauses.mergedColumns();
         showsBareStatics = where.onClustering().isEmpty()
                 && where.onOthers().stream().allMatch(each -> each.first().isStatic());
         perPartitionLimit = compiler.option(select.perPartitionLimit(), CqlType.INT, "[per_partition_limit]");
@@ -155,8 +152,8 @@ public final class SelectPlan implements Plan {
         fingerprint = 31 * text.hashCode() + table.keyspace().hashCode();
     }
 
-    /** The index or view that it reads, if any. */
-    public @Nullable Derived derived() {
+    /** The indexes or the view that it reads. */
+    public List<? extends Derived> derived() {
         return derived;
     }
 
@@ -174,7 +171,7 @@ public final class SelectPlan implements Plan {
     public Footprint footprint(Call call) {
         Scope scope = context.scope(call.values());
         return new Footprint(
-                groupSize == Grouping.NO_GROUPS ? Footprint.Kind.QUERY : Footprint.Kind.AGGREGATE,
+                groupBy.makesGroups() ? Footprint.Kind.AGGREGATE : Footprint.Kind.QUERY,
                 where.namesPartitions() ? where.keys(scope).size() : 0,
                 count(limit, scope, "LIMIT"),
                 List.of(context.keyspaceOf(select.table()).options().replication()));
@@ -189,7 +186,7 @@ public final class SelectPlan implements Plan {
     public Outcome run(Call call) {
         Attempt attempt = call.attempt();
         if (attempt != null) {
-            Table base = derived == null ? table : derived.base();
+            Table base = derived.isEmpty() ? table : derived.get(0).base();
             attempt.use(base);
             return attempt.keepPages(base, new Execution(call, true).nextPage());
         }
@@ -207,10 +204,11 @@ public final class SelectPlan implements Plan {
     }
 
     private Position positionAfter(Line line, long remaining) {
-        StoredRow row = requireNonNull(line.first());
+        // A merge orders groups by their first rows. Otherwise the next page starts after a group's last.
+        StoredRow row = requireNonNull(mergedColumns > 0 ? line.first() : line.last());
         int shared = select.distinct()
                 ? 0
-                : groupSize == Grouping.NO_GROUPS ? table.clustering().size() : groupSize;
+                : groupBy.makesGroups() ? groupBy.size() : table.clustering().size();
         // A merge finds its place by the ordered columns, and reads each group from its start.
         byte[] prefix = format.exactPrefix(row.clustering(), row.isStatic() ? 0 : Math.max(shared, mergedColumns));
         return new Position(row.partition().key(), prefix, remaining, line.inPartition());
@@ -299,7 +297,7 @@ public final class SelectPlan implements Plan {
                 long heapBytes = size + (long) Meter.OVERHEAD_BYTES * line.values().length;
                 pageHeapBytes += heapBytes;
                 meter.hold(heapBytes);
-                if (--remaining == 0 || groupSize == Grouping.ONE_GROUP) {
+                if (--remaining == 0 || groupBy.makesOneGroup()) {
                     break;
                 } else if (rows.size() == pageSize || bytes >= PAGE_BYTES) {
                     after = positionAfter(line, remaining);
@@ -320,6 +318,7 @@ public final class SelectPlan implements Plan {
             boolean oneCursor = keys != null
                     && keys.size() <= 1
                     && mergedColumns == 0
+                    && search == null
                     && !access.usesIndex()
                     && !skipsCollections
                     && !(reversed && table.hasStatics());
@@ -330,8 +329,24 @@ public final class SelectPlan implements Plan {
             if (keys != null && mergedColumns > 0) {
                 return merge(keys);
             }
-            lines = group(keys != null ? named(keys) : scan(tokens), after);
+            lines = search != null ? nearest(search, keys, tokens) : group(stored(keys, tokens, after), after);
             return lines;
+        }
+
+        private Lines nearest(VectorSearch wanted, @Nullable List<byte[]> keys, @Nullable TokenRange tokens) {
+            require(
+                    remaining <= Limits.NEIGHBOURS,
+                    "the LIMIT of a search with ANN OF is at most %s",
+                    Limits.NEIGHBOURS);
+            var nearest = new Nearest(requireNonNull(storage).meteredBy(meter), requireNonNull(moment), meter, row -> {
+                scope.row(row);
+                return projection.apply(scope, meter);
+            });
+            try (var rows =
+                    new MatchingRows(stored(keys, tokens, null), filter, showsBareStatics, select.distinct(), null)) {
+                nearest.rank(rows, wanted.scorer(scope), Math.max(1, remaining), after);
+            }
+            return nearest;
         }
 
         @Override
@@ -349,27 +364,29 @@ public final class SelectPlan implements Plan {
             scope.row(null);
         }
 
-        private RowStream scan(@Nullable TokenRange tokens) {
-            if (tokens == null) {
+        private RowStream stored(@Nullable List<byte[]> keys, @Nullable TokenRange tokens, @Nullable Position from) {
+            if (keys != null) {
+                return named(keys, from);
+            } else if (tokens == null) {
                 return RowStream.of(List.of());
             }
-            return after == null
+            return from == null
                     ? source.scan(tokens, null, slices, moment)
-                    : source.scanAfter(tokens, after.key(), after.prefix(), slices, moment);
+                    : source.scanAfter(tokens, from.key(), from.prefix(), slices, moment);
         }
 
-        private RowStream named(List<byte[]> keys) {
-            if (keys.size() == 1 && after == null) {
+        private RowStream named(List<byte[]> keys, @Nullable Position from) {
+            if (keys.size() == 1 && from == null) {
                 return source.partition(keys.get(0), slices, moment);
             }
             int start = resumedAt(keys);
             return RowStream.concat(IntStream.range(start, keys.size())
                     .<Supplier<RowStream>>mapToObj(i -> () -> source.partition(
-                            keys.get(i), i == start && after != null ? slices.after(after.prefix()) : slices, moment))
+                            keys.get(i), i == start && from != null ? slices.after(from.prefix()) : slices, moment))
                     .iterator());
         }
 
-        /** To count a partition's lines against a limit, it must read from the partition's start. */
+        /** To count a partition's lines against a limit, or to find a function's groups, it must read from the partition's start. */
         private Lines merge(List<byte[]> keys) {
             require(
                     keys.size() <= Limits.MERGED_PARTITIONS,
@@ -379,7 +396,9 @@ public final class SelectPlan implements Plan {
             var merge = new Merge(format, mergedColumns, reversed);
             lines = merge;
             int resumed = resumedAt(keys);
-            Slices rest = after == null || partitionLimit != Long.MAX_VALUE ? null : from(after);
+            Slices rest = after == null || partitionLimit != Long.MAX_VALUE || groupBy.function() != null
+                    ? null
+                    : from(after);
             for (int i = 0; i < keys.size(); i++) {
                 byte[] key = keys.get(i);
                 boolean seeks = rest != null && (!table.hasStatics() || hasRows(key));
@@ -390,7 +409,7 @@ public final class SelectPlan implements Plan {
                         false,
                         null);
                 merge.add(
-                        new Grouping(rows, projection, scope, meter, format, groupSize, partitionLimit, null),
+                        new Grouping(rows, projection, scope, meter, format, groupBy, partitionLimit, null),
                         after,
                         Integer.compare(i, resumed));
             }
@@ -399,7 +418,7 @@ public final class SelectPlan implements Plan {
 
         /** The rows that tie with a position or follow it, in whole groups. */
         private Slices from(Position position) {
-            int columns = groupSize == Grouping.NO_GROUPS ? mergedColumns : Math.min(groupSize, mergedColumns);
+            int columns = groupBy.makesGroups() ? Math.min(groupBy.size(), mergedColumns) : mergedColumns;
             byte[] start = format.prefix(format.readClustering(new In(position.prefix(), 1)), columns);
             return slices.within(Range.beyond(start, true, reversed));
         }
@@ -425,7 +444,7 @@ public final class SelectPlan implements Plan {
         private Lines group(RowStream stored, @Nullable Position resumed) {
             var rows = new MatchingRows(
                     stored, filter, showsBareStatics, select.distinct(), resumed == null ? null : resumed.key());
-            return new Grouping(rows, projection, scope, meter, format, groupSize, partitionLimit, resumed);
+            return new Grouping(rows, projection, scope, meter, format, groupBy, partitionLimit, resumed);
         }
     }
 }

@@ -1,7 +1,5 @@
 package io.varve.cql.internal.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.ColumnFamily;
 import io.varve.Varve;
@@ -111,8 +109,7 @@ public final class Catalog {
         if (loaders.remove(keyspace) == null) {
             return schema;
         }
-        return keyspace.equals(SystemSchema.TRACES)
-                ? schema.with(requireNonNull(SystemSchema.keyspaces().get(keyspace)))
-                : schema.without(keyspace);
+        KeyspaceSchema system = SystemSchema.keyspaces().get(keyspace);
+        return system != null ? schema.with(system) : schema.without(keyspace);
     }
 }

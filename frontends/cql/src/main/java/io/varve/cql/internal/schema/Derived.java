@@ -8,6 +8,11 @@ public sealed interface Derived permits Index, View {
 
     String familyName();
 
+    /** False for an index on vectors. */
+    default boolean hasEntries() {
+        return !(this instanceof Index index) || index.similarity() == null;
+    }
+
     /** False until its CREATE has been finished. Whether it is whole now is for {@link BuildState} to say. */
     boolean built();
 }

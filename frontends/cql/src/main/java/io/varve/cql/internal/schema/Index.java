@@ -5,13 +5,28 @@ import static io.varve.cql.internal.Refusals.require;
 import io.varve.cql.DataType.Kind;
 import io.varve.cql.internal.syntax.Definition;
 import io.varve.cql.internal.syntax.Relation.Operator;
+import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Similarity;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** A secondary index on one column. */
-public record Index(String name, Table base, Column column, Part part, boolean built) implements Derived {
+/**
+ * A secondary index on one column. Both of Cassandra's kinds lie on the disk alike, and differ in what they answer.
+ *
+ * @param sai null unless it is storage-attached
+ */
+public record Index(
+        String name,
+        Table base,
+        Column column,
+        Part part,
+        @Nullable SaiOptions sai,
+        boolean built) implements Derived {
+
     /** What of the column's value is looked up. */
     public enum Part {
         WHOLE,
@@ -51,7 +66,15 @@ public record Index(String name, Table base, Column column, Part part, boolean b
                     "KEYS and ENTRIES are for maps, unlike %s",
                     column);
         }
-        return load(statement, table, false);
+        Index index = load(statement, table, false);
+        require(index.sai != null || statement.with().options().isEmpty(), "only an index USING 'sai' takes options");
+        if (index.sai != null) {
+            index.sai.check(column, index.termType());
+            require(
+                    index.part != Part.ENTRIES || !type.parts().contains(CqlType.BLOB),
+                    "a storage-attached index cannot hold blobs; leave out USING");
+        }
+        return index;
     }
 
     /** The index of a stored statement. */
@@ -66,7 +89,8 @@ public record Index(String name, Table base, Column column, Part part, boolean b
                     case "entries" -> Part.ENTRIES;
                     default -> Part.VALUES;
                 };
-        return new Index(Objects.toString(statement.name(), ""), table, column, part, built);
+        return new Index(
+                Objects.toString(statement.name(), ""), table, column, part, SaiOptions.load(statement), built);
     }
 
     @Override
@@ -75,18 +99,49 @@ public record Index(String name, Table base, Column column, Part part, boolean b
     }
 
     public Index named(String newName) {
-        return new Index(newName, base, column, part, built);
+        return new Index(newName, base, column, part, sai, built);
     }
 
     /** Whether it finds the rows that pass a test of this column or, if {@code ofElement}, of one entry of it. */
     public boolean answers(Column tested, Operator operator, boolean ofElement) {
         return column.equals(tested)
                 && switch (part) {
-                    case WHOLE -> operator == Operator.EQUAL && !ofElement;
+                    case WHOLE ->
+                        !ofElement
+                                && similarity() == null
+                                && (operator == Operator.EQUAL
+                                        || (operator.isBound() && sai != null && hasRanges(column.type())));
                     case KEYS -> operator == Operator.CONTAINS_KEY;
                     case VALUES -> operator == Operator.CONTAINS;
                     case ENTRIES -> operator == Operator.EQUAL && ofElement;
                 };
+    }
+
+    /** Whether a storage-attached index answers bounds on a column of this type. */
+    public static boolean hasRanges(CqlType type) {
+        return type.isNumber() || type.isTime() || type.kind() == Kind.TIMEUUID || type.kind() == Kind.INET;
+    }
+
+    /** How it ranks vectors, if it is on some. Such an index has no entries, since a search reads the table. */
+    public @Nullable Similarity similarity() {
+        return sai != null && column.type().kind() == Kind.VECTOR ? sai.similarity() : null;
+    }
+
+    /** The type of what is looked up. A map's entry counts as a tuple. */
+    public CqlType termType() {
+        CqlType type = column.type();
+        return switch (part) {
+            case WHOLE -> type;
+            case KEYS -> type.keyType();
+            case VALUES -> type.elementType();
+            case ENTRIES -> CqlType.of(Kind.TUPLE, type.parts());
+        };
+    }
+
+    /** What it compares in place of text, if its options ignore some differences. */
+    public @Nullable UnaryOperator<byte[]> canonicalForm() {
+        UnaryOperator<String> analyzer = sai == null ? null : sai.analyzer();
+        return analyzer == null ? null : text -> Bytes.of(analyzer.apply(Bytes.toText(text)));
     }
 
     /** As it stands between the parentheses of CREATE INDEX. */

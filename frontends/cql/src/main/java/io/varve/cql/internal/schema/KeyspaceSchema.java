@@ -46,6 +46,10 @@ public record KeyspaceSchema(
         return found;
     }
 
+    public Stream<Table> tablesAndViews() {
+        return Stream.concat(tables.values().stream(), views.values().stream().map(View::table));
+    }
+
     public ColumnFamily<?, ?, ?> family(String family) {
         return requireNonNull(families.get(family));
     }

@@ -8,7 +8,6 @@ import io.varve.cql.internal.Names;
 import io.varve.cql.internal.Refusals;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -52,22 +51,6 @@ final class Settings {
         return classPackage + name;
     }
 
-    static int wholeNumber(String option, String text) {
-        try {
-            return Integer.parseInt(text);
-        } catch (NumberFormatException e) {
-            throw config("the option %s needs a whole number, not %s", option, text);
-        }
-    }
-
-    static double number(Map<String, String> map, String option, double standard) {
-        try {
-            return map.containsKey(option) ? Double.parseDouble(map.get(option)) : standard;
-        } catch (NumberFormatException e) {
-            throw config("the option %s needs a number, not %s", option, map.get(option));
-        }
-    }
-
     static String format(Object value) {
         if (value instanceof Map<?, ?>) {
             return asMap(value).entrySet().stream()
@@ -87,7 +70,9 @@ final class Settings {
             } else if (standard instanceof Double) {
                 return Double.valueOf(text);
             } else if (standard instanceof Boolean) {
-                return List.of("true", "yes", "1").contains(text.toLowerCase(Locale.ROOT));
+                return text.matches("(?i)true|yes|1|false|no|0")
+                        ? text.matches("(?i)true|yes|1")
+                        : refuse(name, value, standard);
             }
             return standard instanceof String ? text : refuse(name, value, standard);
         } catch (NumberFormatException e) {

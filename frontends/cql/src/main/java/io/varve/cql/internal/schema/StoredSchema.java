@@ -59,7 +59,8 @@ public record StoredSchema(Keyspace keyspace) {
     public void save(Table table) {
         Optional<ColumnFamily<?, ?, ?>> family = keyspace.find(table.name()).map(BuildState::asManager);
         FamilyOptions stored = stating(
-                table.options().applyTo(family.map(ColumnFamily::options).orElse(byToken())), SchemaText.table(table));
+                table.options().applyTo(family.map(ColumnFamily::options).orElse(byToken())),
+                SchemaText.storedTable(table));
         Map<String, String> properties = new HashMap<>(stored.properties());
         properties.computeIfAbsent(
                 TABLE_ID, key -> Long.toHexString(ThreadLocalRandom.current().nextLong()));

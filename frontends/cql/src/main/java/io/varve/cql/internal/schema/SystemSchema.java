@@ -4,12 +4,19 @@ import io.varve.cql.internal.syntax.Definition;
 import io.varve.cql.internal.syntax.Parser;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The tables in which drivers look up the node and the schema. */
 public final class SystemSchema {
-    /** Unlike the others, it gives way to a stored keyspace of its name, which 0.1.0 allowed. */
     public static final String TRACES = "system_traces";
+
+    private static final String DISTRIBUTED = "system_distributed";
+    /** Unlike the others, these give way to a stored keyspace of their name, which 0.1.0 allowed. */
+    private static final Set<String> NEWER = Set.of(TRACES, DISTRIBUTED);
+
+    private static final String ESTIMATE =
+            "range_start text, range_end text, mean_partition_size bigint, partitions_count bigint,";
 
     private static final String OPTIONS = """
             additional_write_policy text, allow_auto_snapshot boolean, bloom_filter_fp_chance double, \
@@ -31,11 +38,25 @@ public final class SystemSchema {
             """
             local (key text PRIMARY KEY, %1$s bootstrapped text, broadcast_address inet, broadcast_port int, \
             cluster_name text, cql_version text, listen_address inet, listen_port int, native_protocol_version text, \
-            partitioner text, rpc_address inet, rpc_port int)
+            partitioner text, rpc_address inet, rpc_port int, gossip_generation int, truncated_at frozen<map<uuid, blob>>)
+            "IndexInfo" (table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name))
+            built_views (keyspace_name text, view_name text, status_replicated boolean, \
+            PRIMARY KEY (keyspace_name, view_name))
+            view_builds_in_progress (keyspace_name text, view_name text, start_token text, end_token text, \
+            keys_built bigint, last_token text, PRIMARY KEY (keyspace_name, view_name, start_token, end_token))
+            size_estimates (keyspace_name text, table_name text, %2$s \
+            PRIMARY KEY (keyspace_name, table_name, range_start, range_end))
+            table_estimates (keyspace_name text, table_name text, range_type text, %2$s \
+            PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end))
             peers (peer inet PRIMARY KEY, %1$s preferred_ip inet, rpc_address inet)
             peers_v2 (peer inet, peer_port int, %1$s native_address inet, native_port int, preferred_ip inet, \
             preferred_port int, PRIMARY KEY (peer, peer_port))
-            """.formatted(NODE),
+            """.formatted(NODE, ESTIMATE),
+            DISTRIBUTED,
+            """
+            view_build_status (keyspace_name text, view_name text, host_id uuid, status text, \
+            PRIMARY KEY ((keyspace_name, view_name), host_id))
+            """,
             "system_schema",
             """
             keyspaces (keyspace_name text PRIMARY KEY, durable_writes boolean, replication frozen<map<text, text>>)
@@ -46,6 +67,10 @@ public final class SystemSchema {
             %2$s
             dropped_columns (keyspace_name text, table_name text, column_name text, dropped_time timestamp, kind text, \
             type text, PRIMARY KEY (keyspace_name, table_name, column_name))
+            column_masks (keyspace_name text, table_name text, column_name text, \
+            function_argument_nulls frozen<list<boolean>>, function_argument_types frozen<list<text>>, \
+            function_argument_values frozen<list<text>>, function_keyspace text, function_name text, \
+            PRIMARY KEY (keyspace_name, table_name, column_name))
             types (keyspace_name text, type_name text, field_names frozen<list<text>>, field_types frozen<list<text>>, \
             PRIMARY KEY (keyspace_name, type_name))
             indexes (keyspace_name text, table_name text, index_name text, kind text, options frozen<map<text, text>>, \
@@ -77,7 +102,7 @@ public final class SystemSchema {
 
     /** Whether CQL does not show a stored keyspace of this name. */
     static boolean hides(String keyspace) {
-        return TABLES.containsKey(keyspace) && !keyspace.equals(TRACES);
+        return TABLES.containsKey(keyspace) && !NEWER.contains(keyspace);
     }
 
     static Map<String, KeyspaceSchema> keyspaces() {

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,11 @@ public final class Table {
 
     public TableOptions options() {
         return options;
+    }
+
+    /** The one that it was given, or else one that follows from its name. */
+    public UUID id() {
+        return options.id().orElseGet(() -> UUID.nameUUIDFromBytes(Bytes.of(toString())));
     }
 
     public Map<String, Slot> slots() {

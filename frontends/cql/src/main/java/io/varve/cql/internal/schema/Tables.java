@@ -29,7 +29,7 @@ public final class Tables {
 
     /** The table of a new statement, which must follow every rule. */
     public static Table define(Definition.CreateTable statement, Types types) {
-        Table table = load(statement, types, Map.of());
+        Table table = of(statement, types, Map.of(), TableOptions.NONE);
         table.columns().forEach(column -> Types.check(column.type()));
         table = table.with(TableOptions.NONE.with(statement.with().options()));
         check(table).others().forEach(Tables::checkNew);
@@ -39,6 +39,11 @@ public final class Tables {
 
     /** The table of a stored statement. It throws only if the statement describes none. */
     static Table load(Definition.CreateTable statement, Types types, Map<String, Slot> slots) {
+        return of(statement, types, slots, TableOptions.load(statement.with().options()));
+    }
+
+    private static Table of(
+            Definition.CreateTable statement, Types types, Map<String, Slot> slots, TableOptions options) {
         require(
                 statement.keys().size() == 1,
                 "a table needs exactly one PRIMARY KEY, and this has %s",
@@ -53,13 +58,7 @@ public final class Tables {
         List<Column> columns =
                 keyed(declared, statement.keys().get(0), statement.with().order());
         Table.Form form = statement.with().compact() ? Table.Form.COMPACT : Table.Form.PLAIN;
-        return new Table(
-                types.keyspace(),
-                statement.name().name(),
-                form,
-                columns,
-                slots,
-                TableOptions.load(statement.with().options()));
+        return new Table(types.keyspace(), statement.name().name(), form, columns, slots, options);
     }
 
     public static void checkName(String what, String name) {

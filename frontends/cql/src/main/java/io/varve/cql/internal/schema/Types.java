@@ -5,9 +5,11 @@ import static io.varve.cql.internal.Refusals.require;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.cql.DataType.Kind;
+import io.varve.cql.InvalidQueryException;
 import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.Definition;
+import io.varve.cql.internal.syntax.Parser;
 import io.varve.cql.internal.syntax.QualifiedName;
 import io.varve.cql.internal.syntax.TypeName;
 import io.varve.cql.internal.type.CqlType;
@@ -16,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the types that statements name in one keyspace, and checks how they are put together. */
 public record Types(String keyspace, Map<String, CqlType> userTypes) {
@@ -52,6 +55,16 @@ public record Types(String keyspace, Map<String, CqlType> userTypes) {
         return load(name, false);
     }
 
+    /** The type of a dropped column. Null if it holds a user-defined type that is gone too. */
+    @Nullable
+    CqlType findStored(String spelling) {
+        try {
+            return load(Parser.parseType(spelling));
+        } catch (InvalidQueryException e) {
+            return null;
+        }
+    }
+
     CqlType load(Definition.CreateType statement) {
         return new CqlType(
                 Kind.UDT,
@@ -59,7 +72,8 @@ public record Types(String keyspace, Map<String, CqlType> userTypes) {
                 true,
                 keyspace,
                 statement.name().name(),
-                statement.fields().stream().map(Definition.Declaration::name).toList());
+                statement.fields().stream().map(Definition.Declaration::name).toList(),
+                0);
     }
 
     static CqlType check(CqlType type) {
@@ -80,7 +94,8 @@ public record Types(String keyspace, Map<String, CqlType> userTypes) {
                     field);
             require(!field.involves(part -> part.name().equals(name)), "the type %s cannot contain itself", name);
         }
-        return checkSize(new CqlType(Kind.UDT, List.copyOf(fieldTypes), true, keyspace, name, List.copyOf(fieldNames)));
+        return checkSize(
+                new CqlType(Kind.UDT, List.copyOf(fieldTypes), true, keyspace, name, List.copyOf(fieldNames), 0));
     }
 
     /** The type with a new definition in place of a user-defined one within it. */
@@ -90,8 +105,14 @@ public record Types(String keyspace, Map<String, CqlType> userTypes) {
         }
         List<CqlType> parts =
                 type.parts().stream().map(part -> replace(part, changed)).toList();
-        return checkSize(
-                new CqlType(type.kind(), parts, type.multiCell(), type.keyspace(), type.name(), type.fieldNames()));
+        return checkSize(new CqlType(
+                type.kind(),
+                parts,
+                type.multiCell(),
+                type.keyspace(),
+                type.name(),
+                type.fieldNames(),
+                type.dimension()));
     }
 
     private CqlType load(TypeName written, boolean frozen) {
@@ -102,6 +123,8 @@ public record Types(String keyspace, Map<String, CqlType> userTypes) {
                     : find(written.name()).withMultiCell(!frozen);
         } else if (name.equals("frozen")) {
             return load(written.parts().get(0), true);
+        } else if (name.equals("vector")) {
+            return CqlType.vector(load(written.parts().get(0), true), written.dimension());
         }
         Kind kind = Kind.valueOf(name.toUpperCase(Locale.ROOT));
         boolean multiCell = !frozen && kind != Kind.TUPLE;

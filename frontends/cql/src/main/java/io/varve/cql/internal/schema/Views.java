@@ -36,7 +36,7 @@ public final class Views {
         require(base.form() != Table.Form.VIEW, "%s is a view, and cannot have one", base);
         require(!base.hasCounters(), "%s has counters, and cannot have a view", base);
         require(!base.isCompact() && !statement.with().compact(), "views and COMPACT STORAGE do not go together");
-        View view = load(statement, false);
+        View view = of(statement, false, TableOptions.NONE);
         for (Column column : view.table().columns()) {
             require(!base.column(column.name()).isStatic(), "a view cannot select the static column %s", column);
         }
@@ -52,6 +52,10 @@ public final class Views {
 
     /** The view of a stored statement. */
     View load(Definition.CreateView statement, boolean built) {
+        return of(statement, built, TableOptions.load(statement.with().options()));
+    }
+
+    private View of(Definition.CreateView statement, boolean built, TableOptions options) {
         Map<String, Column> selected = new LinkedHashMap<>();
         List<Selector> selectors = statement.select().selectors();
         // A static column that the base gains later stays out of the view.
@@ -74,7 +78,7 @@ public final class Views {
                 Table.Form.VIEW,
                 Tables.keyed(selected, key, order),
                 base.slots(),
-                TableOptions.load(statement.with().options()));
+                options);
         List<Relation> where = statement.select().where().stream()
                 .map(each -> new Relation(rename(each.subject()), each.operator(), each.operand()))
                 .toList();

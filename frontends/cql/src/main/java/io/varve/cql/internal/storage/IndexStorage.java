@@ -4,8 +4,7 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.ColumnFamily;
-import io.varve.Cursor;
-import io.varve.Slice;
+import io.varve.core.internal.entry.Entry;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.schema.BuildState;
@@ -20,6 +19,7 @@ import io.varve.cql.internal.type.Sortable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +30,9 @@ import org.jspecify.annotations.Nullable;
  * name    = token, partition key as a sortable blob, the row's prefix, [path]
  * </pre>
  *
- * So its cells are in the order of the table's rows. The values of a list or map may repeat, so each has a cell of its own, whose name ends in its sortable path.
+ * So its cells are in the order of the table's rows. The values of a list or map may repeat, and so may elements and keys in their canonical form, so each has a cell of its own, whose name ends in its sortable path.
  */
 public final class IndexStorage implements Derivation {
-    /** To pass more cells than this, a new cursor costs less. */
-    private static final int MAX_STEPS = 64;
 
     private final Index index;
     private final Column column;
@@ -42,6 +40,7 @@ public final class IndexStorage implements Derivation {
     private final ColumnFamily<byte[], byte[], byte[]> family;
     private final BuildState state;
     private final boolean namesPaths;
+    private final @Nullable UnaryOperator<byte[]> canonicalForm;
 
     @SuppressWarnings("unchecked") // It was created with these types.
     public IndexStorage(KeyspaceSchema keyspace, Index index, Storage base) {
@@ -50,7 +49,9 @@ public final class IndexStorage implements Derivation {
         column = index.column();
         family = (ColumnFamily<byte[], byte[], byte[]>) keyspace.family(index.familyName());
         state = new BuildState(keyspace, index);
-        namesPaths = index.part() == Index.Part.VALUES && column.type().kind() != DataType.Kind.SET;
+        canonicalForm = index.canonicalForm();
+        namesPaths = (index.part() == Index.Part.VALUES && column.type().kind() != DataType.Kind.SET)
+                || (canonicalForm != null && column.type().multiCell());
     }
 
     @Override
@@ -116,7 +117,7 @@ public final class IndexStorage implements Derivation {
 
     /** The row key, in the table's family, of the partition that an entry of this name points to. */
     public static Object rowKeyOf(byte[] name, Storage table) {
-        return table.mapping().toRowKey(Sortable.read(CqlType.BLOB, new In(name, Long.BYTES)));
+        return table.mapping().toRowKey(RowNames.keyOf(name));
     }
 
     /** What is looked up for a value or, with a key, for a map's entry. */
@@ -130,150 +131,32 @@ public final class IndexStorage implements Derivation {
         return term;
     }
 
-    /** The table, narrowed to the rows that have this term or, for a column that they share, to those partitions. */
-    public Source lookUp(byte[] term, Storage table) {
-        return new Source() {
-            @Override
-            public RowStream partition(byte[] key, Slices slices, @Nullable Moment at) {
-                byte[] start = startOf(key);
-                List<Range> ranges = slices.ranges();
-                if (ranges.isEmpty()) {
-                    return RowStream.of(List.of());
-                }
-                Range span = column.isShared()
-                        ? Range.PARTITION
-                        : new Range(
-                                ranges.get(0).from(),
-                                true,
-                                ranges.get(ranges.size() - 1).to(),
-                                false);
-                return new Matches(
-                        table,
-                        term,
-                        Bytes.concat(start, span.from()),
-                        Bytes.concat(start, span.to()),
-                        slices,
-                        requireNonNull(at));
-            }
+    /** Whether its entries stand for single rows. Those of a column that a partition's rows share stand for all of them. */
+    boolean listsRows() {
+        return !column.isShared();
+    }
 
-            @Override
-            public RowStream scan(TokenRange tokens, byte @Nullable [] afterKey, Slices slices, @Nullable Moment at) {
-                byte[] from = afterKey == null ? tokenBytes(tokens.first()) : Bytes.successor(startOf(afterKey));
-                byte[] to = tokens.last() == Long.MAX_VALUE ? null : tokenBytes(tokens.last() + 1);
-                return new Matches(table, term, from, to, slices, requireNonNull(at));
-            }
-
-            @Override
-            public long token(byte[] key) {
-                return base.token(key);
-            }
-        };
+    /** The {@link RowNames name} of the row or partition that an entry stands for. */
+    byte[] listedBy(byte[] entryName) {
+        if (column.isShared()) {
+            return RowNames.partitionOf(entryName);
+        } else if (!namesPaths) {
+            return entryName;
+        }
+        var in = new In(entryName, RowNames.partitionOf(entryName).length + CellFormat.ROWS.length);
+        base.format().readClustering(in);
+        return Arrays.copyOf(entryName, in.position());
     }
 
     private byte[] encode(byte @Nullable [] key, byte[] value) {
         CqlType type = column.type();
         byte[] term = Sortable.of(
-                switch (index.part()) {
-                    case WHOLE -> type;
-                    case KEYS -> type.keyType();
-                    case VALUES, ENTRIES -> type.elementType();
-                },
-                value);
+                key == null ? index.termType() : type.elementType(),
+                canonicalForm == null ? value : canonicalForm.apply(value));
         return key == null ? term : Bytes.concat(Sortable.of(type.keyType(), key), term);
     }
 
     private byte[] nameOf(StoredRow row) {
-        return Bytes.concat(startOf(row.partition().key()), row.prefix());
-    }
-
-    private byte[] startOf(byte[] key) {
-        return Bytes.concat(tokenBytes(base.token(key)), Sortable.of(CqlType.BLOB, key));
-    }
-
-    private static byte[] tokenBytes(long token) {
-        return Bytes.of(token ^ Long.MIN_VALUE);
-    }
-
-    /** Reads from the table what each cell of the index points to. */
-    private final class Matches implements RowStream {
-        private final Storage table;
-        private final byte[] term;
-        private final byte @Nullable [] to;
-        private final Slices slices;
-        private final Moment at;
-        private Cursor<byte[], byte[], byte[]> names;
-        private RowStream rows = RowStream.of(List.of());
-        private byte[] key = Bytes.EMPTY;
-        private boolean partitionIsDone;
-        /** The last name that was followed, up to the end of its row's prefix. */
-        private byte[] followed = Bytes.EMPTY;
-
-        Matches(Storage table, byte[] term, byte[] from, byte @Nullable [] to, Slices slices, Moment at) {
-            this.table = table;
-            this.term = term;
-            this.to = to;
-            this.slices = slices;
-            this.at = at;
-            names = open(from);
-        }
-
-        @Override
-        public @Nullable StoredRow next() {
-            StoredRow row = rows.next();
-            int repeats = 0;
-            while (row == null && names.next()) {
-                byte[] bytes = names.name();
-                if (namesPaths && followed.length > 0 && Bytes.startsWith(bytes, followed, followed.length)) {
-                    if (++repeats % MAX_STEPS == 0) {
-                        table.meter().close(names);
-                        names = open(Bytes.successor(followed));
-                    }
-                    continue;
-                }
-                var name = new In(bytes, Long.BYTES);
-                byte[] nextKey = Sortable.read(CqlType.BLOB, name);
-                if (partitionIsDone && Arrays.equals(key, nextKey)) {
-                    table.meter().close(names);
-                    names = open(Bytes.successor(startOf(key)));
-                    continue;
-                }
-                key = nextKey;
-                partitionIsDone = column.isShared();
-                rows.close();
-                int prefixStart = name.position();
-                followed = namesPaths ? Arrays.copyOf(bytes, endOfPrefix(name)) : bytes;
-                byte[] prefix = Arrays.copyOfRange(followed, prefixStart, followed.length);
-                rows = table.partition(key, column.isShared() ? slices : slices.within(Range.under(prefix)), at);
-                row = rows.next();
-            }
-            return row;
-        }
-
-        @Override
-        public void skipPartition() {
-            rows.skipPartition();
-            partitionIsDone = true;
-        }
-
-        @Override
-        public void close() {
-            rows.close();
-            table.meter().close(names);
-        }
-
-        private int endOfPrefix(In name) {
-            if (name.get() != CellFormat.STATICS[0]) {
-                base.format().readClustering(name);
-            }
-            return name.position();
-        }
-
-        private Cursor<byte[], byte[], byte[]> open(byte[] from) {
-            Slice<byte[]> slice = to == null
-                    ? Slice.from(from)
-                    : Slice.from(Arrays.compareUnsigned(from, to) < 0 ? from : to)
-                            .andBefore(to);
-            return table.meter().open(at.read(family.slice(term, slice)));
-        }
+        return RowNames.of(base, row.partition().key(), row.prefix());
     }
 }

@@ -4,7 +4,6 @@ import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.BatchType;
 import io.varve.cql.internal.Names;
-import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.Statement.Assignment;
 import io.varve.cql.internal.syntax.Statement.Change;
 import io.varve.cql.internal.syntax.Statement.Guard;
@@ -227,10 +226,8 @@ final class DataParser {
 
     private Ordering ordering() {
         String column = in.columnName();
-        if (in.peek().is("ann")) {
-            throw Refusals.unsupported("vectors, nor ordering by ANN");
-        }
-        return new Ordering(column, !in.accept("asc") && in.accept("desc"));
+        Expr near = in.accept("ann", "of") ? terms.expression() : null;
+        return new Ordering(column, !in.accept("asc") && in.accept("desc"), near);
     }
 
     /** JSON and DISTINCT are not reserved, and so may be the first selector instead. */

@@ -30,7 +30,14 @@ public sealed interface Definition extends Statement {
     /** The function is {@code keys}, {@code values}, {@code entries}, {@code full} or empty. */
     record IndexTarget(String function, String column) {}
 
-    record CreateIndex(@Nullable String name, boolean lenient, QualifiedName table, List<IndexTarget> targets)
+    /** @param using the class of an index that is not of the default kind */
+    record CreateIndex(
+            @Nullable String name,
+            boolean lenient,
+            QualifiedName table,
+            List<IndexTarget> targets,
+            @Nullable String using,
+            With with)
             implements Definition {}
 
     record CreateView(QualifiedName name, boolean lenient, Statement.Select select, PrimaryKey key, With with)

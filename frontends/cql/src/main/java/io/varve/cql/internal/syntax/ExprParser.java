@@ -4,9 +4,11 @@ import static io.varve.cql.internal.Refusals.require;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.cql.internal.Names;
-import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.Expr.Shape;
 import io.varve.cql.internal.syntax.Relation.Operator;
+import io.varve.cql.internal.type.Bytes;
+import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.Literals;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -88,19 +90,17 @@ final class ExprParser {
                     || in.peek().is("frozen")
                     || (in.peek().kind() == Token.Kind.WORD && in.peek(1).is("<"));
             if (in.peek().kind() == Token.Kind.STRING) {
-                throw Refusals.unsupported("custom types, such as " + in.peek().text());
+                return TypeName.ofClass(in.take().text());
             }
-            return takesParts ? typeWithParts() : new TypeName(in.qualifiedName("a type"), List.of());
+            return takesParts ? typeWithParts() : new TypeName(in.qualifiedName("a type"), List.of(), 0);
         });
     }
 
     private TypeName typeWithParts() {
         String name = in.peek().text();
-        if (name.equals("vector")) {
-            throw Refusals.unsupported("vectors");
-        }
-        if (!Set.of("list", "set", "map", "tuple", "frozen").contains(name)) {
-            throw in.unexpected("list", "set", "map", "tuple", "frozen");
+
+        if (!Set.of("list", "set", "map", "tuple", "vector", "frozen").contains(name)) {
+            throw in.unexpected("list", "set", "map", "tuple", "vector", "frozen");
         }
         in.expect(name, "<");
         List<TypeName> parts = new ArrayList<>(List.of(type()));
@@ -114,8 +114,19 @@ final class ExprParser {
         if (name.equals("frozen") && parts.get(0).isNative()) {
             throw in.error("only a collection, a tuple or a user-defined type can be frozen, not " + parts.get(0));
         }
+        int dimension = name.equals("vector") ? dimension() : 0;
         in.expect(">");
-        return new TypeName(new QualifiedName(null, name), parts);
+        return new TypeName(new QualifiedName(null, name), parts, dimension);
+    }
+
+    private int dimension() {
+        in.expect(",");
+        if (in.peek().kind() != Token.Kind.INTEGER) {
+            throw in.unexpected("the number of elements");
+        }
+        long dimension = Bytes.toLong(Literals.parse(CqlType.INT, in.take().text()));
+        require(dimension > 0, "a vector needs at least one element, not %s", dimension);
+        return (int) dimension;
     }
 
     private Relation comparison(Expr subject) {

@@ -40,6 +40,10 @@ public final class Parser {
         return new Parsed(statement, in.markers());
     }
 
+    public static TypeName parseType(String text) {
+        return new ExprParser(new Tokens(text), false).type();
+    }
+
     private Statement statement() {
         var data = new DataParser(in);
         Statement write = data.write();
@@ -72,26 +76,22 @@ public final class Parser {
         throw in.unexpected();
     }
 
-    private Describe describe() {
-        Describe describe = described();
-        if (in.accept("with", "internals")) {
-            throw Refusals.unsupported("DESCRIBE WITH INTERNALS");
-        }
-        return describe;
+    private Describe describe(Subject subject, @Nullable QualifiedName name) {
+        return new Describe(subject, name, in.accept("with", "internals"));
     }
 
-    private Describe described() {
+    private Describe describe() {
         Subject plural =
                 in.peek().kind() == Token.Kind.WORD ? PLURALS.get(in.peek().text()) : null;
         if (plural != null && !in.peek(1).is(".")) {
             in.take();
-            return new Describe(plural, null);
+            return describe(plural, null);
         } else if (in.accept("full", "schema")) {
-            return new Describe(Subject.FULL_SCHEMA, null);
+            return describe(Subject.FULL_SCHEMA, null);
         } else if (in.accept("only", "keyspace")) {
-            return new Describe(Subject.ONLY_KEYSPACE, optionalName());
+            return describe(Subject.ONLY_KEYSPACE, optionalName());
         } else if (in.accept("keyspace")) {
-            return new Describe(Subject.KEYSPACE, optionalName());
+            return describe(Subject.KEYSPACE, optionalName());
         } else if ((in.peek().is("function") || in.peek().is("aggregate"))
                 && in.peek(1).isName()) {
             throw Refusals.unsupported("user-defined functions and aggregates");
@@ -106,7 +106,7 @@ public final class Parser {
         } else if (in.peek(1).isName() && in.accept("type")) {
             subject = Subject.TYPE;
         }
-        return new Describe(subject, in.qualifiedName("a name"));
+        return describe(subject, in.qualifiedName("a name"));
     }
 
     private boolean acceptTable() {

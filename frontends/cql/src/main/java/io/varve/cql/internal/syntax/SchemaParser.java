@@ -1,7 +1,5 @@
 package io.varve.cql.internal.syntax;
 
-import static io.varve.cql.internal.Refusals.require;
-
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.Definition.Alteration;
@@ -24,6 +22,7 @@ import java.util.stream.Stream;
 
 /** Parses what follows CREATE, ALTER and DROP. */
 final class SchemaParser {
+    private static final String DEFAULT_INDEX = "legacy_local_table";
     private static final String KEYSPACE = "a keyspace's name";
     private static final Map<String, String> UNSUPPORTED = Map.of(
             "function", "user-defined functions",
@@ -32,8 +31,7 @@ final class SchemaParser {
             "trigger", "triggers",
             "role", "roles",
             "user", "roles and users",
-            "identity", "roles and identities",
-            "custom", "custom or storage-attached indexes; use CREATE INDEX without CUSTOM and USING");
+            "identity", "roles and identities");
 
     private final Tokens in;
     private final ExprParser terms;
@@ -53,12 +51,15 @@ final class SchemaParser {
             }
             return new Definition.CreateKeyspace(name, lenient, with(false));
         }
+        if (in.accept("custom", "index")) {
+            return createIndex(ifNotExists(), true);
+        }
         Noun noun = noun();
         boolean lenient = ifNotExists();
         return switch (noun) {
             case TABLE -> createTable(name(), lenient);
             case TYPE -> createType(name(), lenient);
-            case INDEX -> createIndex(lenient);
+            case INDEX -> createIndex(lenient, false);
             case VIEW -> createView(name(), lenient);
         };
     }
@@ -120,20 +121,25 @@ final class SchemaParser {
         return new Definition.CreateType(name, lenient, fields);
     }
 
-    private Definition createIndex(boolean lenient) {
+    private Definition createIndex(boolean lenient, boolean custom) {
         String name = in.peek().is("on") ? null : in.name("the index's name");
         in.expect("on");
         QualifiedName table = name();
         in.expect("(");
-        List<IndexTarget> targets = in.until(")", this::indexTarget);
-        if (in.accept("using")) {
-            String kind = terms.constantOrMarker(Token.Kind.STRING, "a string").toString();
-            if (!kind.equalsIgnoreCase("'legacy_local_table'")) {
-                throw Refusals.unsupported("storage-attached or custom indexes, such as " + kind + "; leave out USING");
-            }
+        if (in.peek().is("(")) {
+            // ScyllaDB's local index names the partition key first. Any index of Varve's can search one partition.
+            in.inParentheses(in::columnName);
+            in.expect(",");
         }
-        require(!in.peek().is("with"), "an index takes no options");
-        return new Definition.CreateIndex(name, lenient, table, targets);
+        List<IndexTarget> targets = in.until(")", this::indexTarget);
+        String using = in.accept("using") ? string() : DEFAULT_INDEX;
+        return new Definition.CreateIndex(
+                name,
+                lenient,
+                table,
+                targets,
+                !custom && using.equalsIgnoreCase(DEFAULT_INDEX) ? null : using,
+                in.accept("with") ? with(false) : With.NONE);
     }
 
     private IndexTarget indexTarget() {
@@ -266,12 +272,24 @@ final class SchemaParser {
         in.until("}", () -> {
             String key = constant();
             in.expect(":");
-            if (entries.put(key, constant()) != null) {
+            if (entries.put(key, entryValue()) != null) {
                 throw in.error("the option " + Names.string(key) + " is given twice");
             }
             return key;
         });
         return entries;
+    }
+
+    private String string() {
+        if (in.peek().kind() != Token.Kind.STRING) {
+            throw in.unexpected("a string");
+        }
+        return in.take().text();
+    }
+
+    /** ScyllaDB may give a data centre's replicas as a list of racks, which stands for their number. */
+    private String entryValue() {
+        return in.accept("[") ? Integer.toString(in.until("]", this::string).size()) : constant();
     }
 
     private String optionValue() {

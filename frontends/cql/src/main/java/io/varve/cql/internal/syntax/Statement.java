@@ -29,7 +29,13 @@ public sealed interface Statement
 
     record Selector(Expr value, @Nullable String alias) {}
 
-    record Ordering(String column, boolean descending) {}
+    /** @param near the vector after ANN OF */
+    record Ordering(
+            String column, boolean descending, @Nullable Expr near) {
+        public Ordering(String column, boolean descending) {
+            this(column, descending, null);
+        }
+    }
 
     enum Verb {
         INSERT,
@@ -94,7 +100,7 @@ public sealed interface Statement
         ANY
     }
 
-    record Describe(Subject subject, @Nullable QualifiedName name) implements Statement {}
+    record Describe(Subject subject, @Nullable QualifiedName name, boolean internals) implements Statement {}
 
     /** FLUSH or COMPACT, of a table or of the current keyspace. */
     record Upkeep(boolean compact, @Nullable QualifiedName table) implements Statement {}

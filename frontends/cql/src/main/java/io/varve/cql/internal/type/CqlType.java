@@ -3,6 +3,7 @@ package io.varve.cql.internal.type;
 import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
+import io.varve.core.internal.entry.Kind;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.Refusals;
@@ -22,7 +23,13 @@ import java.util.stream.IntStream;
  * @param multiCell whether it is a collection or user-defined type that is not frozen, and so has a cell for each part
  */
 public record CqlType(
-        Kind kind, List<CqlType> parts, boolean multiCell, String keyspace, String name, List<String> fieldNames)
+        Kind kind,
+        List<CqlType> parts,
+        boolean multiCell,
+        String keyspace,
+        String name,
+        List<String> fieldNames,
+        int dimension)
         implements DataType {
 
     public static final CqlType BIGINT = of(Kind.BIGINT);
@@ -31,6 +38,7 @@ public record CqlType(
     public static final CqlType DATE = of(Kind.DATE);
 
     public static final CqlType DURATION = of(Kind.DURATION);
+    public static final CqlType FLOAT = of(Kind.FLOAT);
     public static final CqlType INT = of(Kind.INT);
     public static final CqlType TEXT = of(Kind.TEXT);
     public static final CqlType TIME = of(Kind.TIME);
@@ -46,7 +54,11 @@ public record CqlType(
 
     /** Frozen, if it has parts. */
     public static CqlType of(Kind kind, List<CqlType> parts) {
-        return new CqlType(kind, parts, false, "", "", List.of());
+        return new CqlType(kind, parts, false, "", "", List.of(), 0);
+    }
+
+    public static CqlType vector(CqlType element, int dimension) {
+        return new CqlType(Kind.VECTOR, List.of(element), false, "", "", List.of(), dimension);
     }
 
     public CqlType frozen() {
@@ -54,11 +66,20 @@ public record CqlType(
     }
 
     public CqlType withMultiCell(boolean value) {
-        return new CqlType(kind, parts, value, keyspace, name, fieldNames);
+        return new CqlType(kind, parts, value, keyspace, name, fieldNames, dimension);
     }
 
     public boolean isCollection() {
         return kind == Kind.LIST || kind == Kind.SET || kind == Kind.MAP;
+    }
+
+    /** Whether it is a tuple or a user-defined type. */
+    public boolean hasFields() {
+        return kind == Kind.TUPLE || kind == Kind.UDT;
+    }
+
+    public boolean isVectorOfFloats() {
+        return kind == Kind.VECTOR && elementType().kind == Kind.FLOAT;
     }
 
     public boolean isText() {
@@ -94,7 +115,7 @@ public record CqlType(
 
     /** The type of one of a value's {@link Items}. */
     public CqlType itemType(int index) {
-        return parts.get(isCollection() ? index % parts.size() : index);
+        return parts.get(hasFields() ? index : index % parts.size());
     }
 
     /** The type of what a collection contains: the elements, or a map's values. */
@@ -129,6 +150,7 @@ public record CqlType(
     public boolean accepts(CqlType other) {
         if (kind == other.kind) {
             return name.equals(other.name)
+                    && dimension == other.dimension
                     && parts.size() >= other.parts.size()
                     && IntStream.range(0, other.parts.size())
                             .allMatch(i -> parts.get(i).accepts(other.parts.get(i)));
@@ -150,8 +172,10 @@ public record CqlType(
         String word = kind.name().toLowerCase(Locale.ROOT);
         if (parts.isEmpty()) {
             return word;
+        } else if (kind == Kind.VECTOR) {
+            return "vector<" + elementType() + ", " + dimension + ">";
         }
-        String bare = kind == Kind.UDT ? Names.quote(name) : word + "<" + Names.list(parts) + ">";
+        String bare = kind == Kind.UDT ? Names.quoteType(name) : word + "<" + Names.list(parts) + ">";
         return multiCell ? bare : "frozen<" + bare + ">";
     }
 

@@ -72,11 +72,7 @@ public final class Durations {
     static byte[] write(CqlDuration duration) {
         var out = new Out();
         for (long part : new long[] {duration.months(), duration.days(), duration.nanos()}) {
-            long zigzag = part << 1 ^ part >> 63;
-            // The first byte starts with a one for each byte that follows it.
-            int following = Math.min(8, (63 - Long.numberOfLeadingZeros(zigzag | 1)) / 7);
-            out.put(~(0xff >> following) | (following == 8 ? 0 : (int) (zigzag >>> (8 * following))))
-                    .putNumber(zigzag, following);
+            out.putVariable(part << 1 ^ part >> 63);
         }
         return out.toArray();
     }
@@ -91,12 +87,7 @@ public final class Durations {
     }
 
     private static long readPart(In in) {
-        int first = in.get();
-        int following = Integer.numberOfLeadingZeros(~first & 0xff) - 24;
-        long zigzag = first & 0xff >> following;
-        for (int i = 0; i < following; i++) {
-            zigzag = zigzag << 8 | in.get();
-        }
+        long zigzag = in.getVariable();
         return zigzag >>> 1 ^ -(zigzag & 1);
     }
 

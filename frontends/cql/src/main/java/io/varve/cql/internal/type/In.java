@@ -60,6 +60,17 @@ public final class In {
         return length < 0 ? null : get(length);
     }
 
+    /** What {@link Out#putVariable} wrote. */
+    long getVariable() {
+        int first = get();
+        int following = Integer.numberOfLeadingZeros(~first & 0xff) - 24;
+        long number = first & 0xff >> following;
+        for (int i = 0; i < following; i++) {
+            number = number << 8 | get();
+        }
+        return number;
+    }
+
     /** Starts or stops reading every bit inverted. */
     public void invert() {
         mask = ~mask;

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes apart and puts together the values that have parts. Items are a list's or set's elements, a map's keys and
+ * Takes apart and puts together the values that have parts. Items are a list's, set's or vector's elements, a map's keys and
  * values in turn, or the fields of a tuple or user-defined type. Only a field may be null.
  */
 public final class Items {
@@ -21,7 +21,7 @@ public final class Items {
     /** Fields that are missing at the end come back as nulls. */
     public static List<byte @Nullable []> split(CqlType type, byte[] value) {
         List<byte @Nullable []> items = splitAsGiven(type, value);
-        while (!type.isCollection() && items.size() < type.parts().size()) {
+        while (type.hasFields() && items.size() < type.parts().size()) {
             items.add(null);
         }
         return items;
@@ -36,6 +36,8 @@ public final class Items {
             while (items.size() < count) {
                 items.add(in.getFramed());
             }
+        } else if (type.kind() == Kind.VECTOR) {
+            Vectors.split(type, in, items);
         } else {
             while (in.remaining() > 0 && items.size() < type.parts().size()) {
                 items.add(in.getFramed());
@@ -50,7 +52,10 @@ public final class Items {
     /** Joins items that are in order already. */
     public static byte[] join(CqlType type, List<byte @Nullable []> items) {
         var out = new Out();
-        if (type.isCollection()) {
+        if (type.kind() == Kind.VECTOR) {
+            Vectors.join(type, items, out);
+            return out.toArray();
+        } else if (type.isCollection()) {
             out.putNumber(items.size() / type.parts().size(), Integer.BYTES);
         }
         items.forEach(out::putFramed);

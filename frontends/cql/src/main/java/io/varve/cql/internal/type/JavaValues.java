@@ -41,7 +41,7 @@ public final class JavaValues {
             case TIME -> LocalTime.ofNanoOfDay(Bytes.toLong(value));
             case DURATION -> Durations.read(value);
             case INET -> Literals.address(value);
-            case LIST, SET, MAP, TUPLE, UDT -> readItems(type, Items.split(type, value));
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> readItems(type, Items.split(type, value));
         };
     }
 
@@ -53,6 +53,9 @@ public final class JavaValues {
             byte[] copy = new byte[buffer.remaining()];
             buffer.get(buffer.position(), copy);
             return Validation.check(type, copy);
+        } else if (value instanceof float[] elements && type.isVectorOfFloats()) {
+            require(elements.length == type.dimension(), "a %s cannot have %s elements", type, elements.length);
+            return Vectors.of(elements);
         }
         return switch (type.kind()) {
             case TEXT -> Bytes.of(as(String.class, value, type));
@@ -71,7 +74,7 @@ public final class JavaValues {
             case TIME -> Bytes.of(as(LocalTime.class, value, type).toNanoOfDay());
             case DURATION -> Durations.write(as(CqlDuration.class, value, type));
             case INET -> as(InetAddress.class, value, type).getAddress();
-            case LIST, SET, MAP, TUPLE, UDT -> writeItems(type, itemsOf(type, value));
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> writeItems(type, itemsOf(type, value));
         };
     }
 
@@ -80,7 +83,7 @@ public final class JavaValues {
         for (byte[] item : items) {
             values.add(read(type.itemType(values.size()), item));
         }
-        if (type.kind() == Kind.LIST || type.kind() == Kind.TUPLE) {
+        if (type.kind() == Kind.LIST || type.kind() == Kind.TUPLE || type.kind() == Kind.VECTOR) {
             return values;
         } else if (type.kind() == Kind.SET) {
             return new LinkedHashSet<>(values);
@@ -110,7 +113,7 @@ public final class JavaValues {
             items.addAll(collection);
         }
         require(
-                type.isCollection() || items.size() <= type.parts().size(),
+                !type.hasFields() || items.size() <= type.parts().size(),
                 "a %s cannot hold %s fields",
                 type,
                 items.size());

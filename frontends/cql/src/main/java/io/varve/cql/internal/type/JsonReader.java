@@ -85,6 +85,10 @@ public final class JsonReader {
     }
 
     private static byte @Nullable [] fromString(CqlType type, String text) {
+        require(
+                !text.isEmpty() || (type.kind() != Kind.VARINT && type.kind() != Kind.BLOB),
+                "the JSON string is empty, and so is not a %s",
+                type);
         return type.parts().isEmpty() ? Literals.parse(type, text) : read(type, text);
     }
 
@@ -99,16 +103,13 @@ public final class JsonReader {
         List<byte @Nullable []> items = new ArrayList<>();
         while (!in.nextToken().isStructEnd()) {
             require(
-                    type.isCollection() || items.size() < type.parts().size(),
+                    !type.hasFields() || items.size() < type.parts().size(),
                     "the JSON has too many fields for a %s",
                     type);
             CqlType itemType = type.itemType(items.size());
             items.add(in.hasToken(JsonToken.FIELD_NAME) ? fromString(itemType, in.currentName()) : value(itemType));
         }
-        require(
-                type.isCollection() || items.size() == type.parts().size(),
-                "the JSON has too few fields for a %s",
-                type);
+        require(!type.hasFields() || items.size() == type.parts().size(), "the JSON has too few fields for a %s", type);
         return Items.collect(type, items);
     }
 

@@ -98,7 +98,7 @@ public final class Literals {
                     .append(format(type.itemType(i), items.get(i)));
         }
         return switch (type.kind()) {
-            case LIST -> "[" + text + "]";
+            case LIST, VECTOR -> "[" + text + "]";
             case TUPLE -> "(" + text + ")";
             default -> "{" + text + "}";
         };
@@ -137,7 +137,7 @@ public final class Literals {
             case TIME -> Times.parseTime(text);
             case DURATION -> Durations.write(Durations.parse(text));
             case INET -> parseAddress(text);
-            case LIST, SET, MAP, TUPLE, UDT -> throw new IllegalArgumentException(text);
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> throw new IllegalArgumentException(text);
         };
     }
 

@@ -40,6 +40,13 @@ public final class Out {
                 : putNumber(value.length, Integer.BYTES).put(value);
     }
 
+    /** An unsigned number in as few bytes as it needs. The first starts with a one for each byte that follows it. */
+    Out putVariable(long number) {
+        int following = Math.min(8, (63 - Long.numberOfLeadingZeros(number | 1)) / 7);
+        return put(~(0xff >> following) | (following == 8 ? 0 : (int) (number >>> (8 * following))))
+                .putNumber(number, following);
+    }
+
     /** Inverts every bit from an offset on, which reverses the order of prefix-free strings. */
     public void invertFrom(int offset) {
         for (int i = offset; i < length; i++) {

@@ -66,7 +66,7 @@ public final class Sortable {
             case TINYINT, SMALLINT, INT, BIGINT, COUNTER, VARINT, TIME, TIMESTAMP -> writeInteger(value, out);
             case BOOLEAN, FLOAT, DOUBLE, UUID, TIMEUUID -> writeFixed(type.kind(), value, out);
             case DECIMAL -> writeDecimal(value, out);
-            case LIST, SET, MAP, TUPLE, UDT -> writeItems(type, value, out);
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> writeItems(type, value, out);
         }
     }
 
@@ -76,7 +76,7 @@ public final class Sortable {
             case TINYINT, SMALLINT, INT, BIGINT, COUNTER, VARINT, TIME, TIMESTAMP -> readInteger(type.width(), in);
             case BOOLEAN, FLOAT, DOUBLE, UUID, TIMEUUID -> in.get() == EMPTY ? Bytes.EMPTY : readFixed(type.kind(), in);
             case DECIMAL -> readDecimal(in);
-            case LIST, SET, MAP, TUPLE, UDT -> readItems(type, in);
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> readItems(type, in);
         };
     }
 
@@ -237,7 +237,7 @@ public final class Sortable {
         for (int tag = in.get(); tag != END; tag = in.get()) {
             items.add(tag == NULL ? null : read(type.itemType(items.size()), in));
         }
-        while (!type.isCollection() && items.size() < type.parts().size()) {
+        while (type.hasFields() && items.size() < type.parts().size()) {
             items.add(null);
         }
         return Items.join(type, items);

@@ -28,7 +28,7 @@ public final class SortableGrammar {
             case TIME -> skipTime(in);
             case BOOLEAN, FLOAT, DOUBLE, UUID, TIMEUUID -> skipFixed(type.width(), in);
             case DECIMAL -> skipDecimal(in);
-            case LIST, SET, MAP, TUPLE, UDT -> skipItems(type, in);
+            case LIST, SET, MAP, TUPLE, UDT, VECTOR -> skipItems(type, in);
         };
     }
 
@@ -90,12 +90,13 @@ public final class SortableGrammar {
     }
 
     private static boolean skipItems(CqlType type, In in) {
-        int maxItems = type.isCollection() ? Integer.MAX_VALUE : type.parts().size();
+        int maxItems = type.hasFields() ? type.parts().size() : Integer.MAX_VALUE;
         int tag = next(in);
-        for (int item = 0; item < maxItems && (tag == NULL || tag == PRESENT); item++) {
+        int item = 0;
+        for (; item < maxItems && (tag == NULL || tag == PRESENT); item++) {
             tag = tag == NULL || skip(type.itemType(item), in) ? next(in) : NOTHING;
         }
-        return tag == END;
+        return tag == END && (type.dimension() == 0 || item == type.dimension());
     }
 
     private static boolean skipBytes(int count, In in) {

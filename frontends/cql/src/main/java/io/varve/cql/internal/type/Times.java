@@ -10,11 +10,11 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The text of timestamps, dates and times. Parsing throws a {@link DateTimeException} for any other. */
 public final class Times {
@@ -22,13 +22,10 @@ public final class Times {
     /** The serialized date of 1970-01-01. */
     private static final long EPOCH_DAY = 1L << 31;
 
-    private static final Pattern TIMESTAMP = Pattern.compile(
-            "([+-]?\\d{4,9}-\\d\\d-\\d\\d)(?:[ T](\\d?\\d:\\d\\d(?::\\d\\d(?:\\.\\d{0,9})?)?))?( ?[Z+-][\\d:]*| [A-Za-z]\\S*)?");
+    private static final Pattern TIMESTAMP = Pattern.compile("([+-]?\\d{4,9})-(\\d\\d?)-(\\d\\d?)"
+            + "(?:[ T](\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(?:\\.(\\d{0,9}))?)?)?(z| ?[Z+-][\\d:]*| [A-Za-z]\\S*)?");
     private static final Pattern TIME = Pattern.compile("(\\d{1,2}):(\\d{1,2}):(\\d{1,2})(?:\\.(\\d{1,9}))?");
     private static final Pattern INTEGER = Pattern.compile("-?\\d+");
-    /** It takes 24:00 for the end of a day. */
-    private static final DateTimeFormatter LOCAL_TIMESTAMP =
-            DateTimeFormatter.ISO_LOCAL_DATE_TIME.withResolverStyle(ResolverStyle.SMART);
 
     private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("z", Locale.US);
     private static final DateTimeFormatter TIMESTAMP_TEXT = DateTimeFormatter.ofPattern(
@@ -66,12 +63,20 @@ public final class Times {
             return Bytes.of(Long.parseLong(text));
         }
         Matcher parts = match(TIMESTAMP, text);
-        String clock = Objects.toString(parts.group(2), "0:00");
-        LocalDateTime time =
-                LocalDateTime.parse(parts.group(1) + (clock.charAt(1) == ':' ? "T0" : "T") + clock, LOCAL_TIMESTAMP);
+        LocalDate day = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
+        if (parts.group(4) == null
+                && (parts.group(2).length() < 2 || parts.group(3).length() < 2)) {
+            throw new DateTimeException(text); // Cassandra takes parts of one digit only before a time of day.
+        }
+        int hour = number(parts, 4);
+        LocalTime clock =
+                LocalTime.of(hour == 24 ? 0 : hour, number(parts, 5), number(parts, 6), nanos(parts.group(7)));
+        if (hour == 24 && !clock.equals(LocalTime.MIDNIGHT)) {
+            throw new DateTimeException(text);
+        }
+        LocalDateTime time = day.plusDays(hour / 24).atTime(clock);
         ZoneId zone =
-                parts.group(3) == null ? ZoneOffset.UTC : zone(parts.group(3).trim());
-        LocalDate.parse(parts.group(1)); // Refuses a day that the month lacks, which the format above would move.
+                parts.group(8) == null ? ZoneOffset.UTC : zone(parts.group(8).trim());
         return Bytes.of(time.atZone(zone).toInstant().toEpochMilli());
     }
 
@@ -87,12 +92,7 @@ public final class Times {
             return Bytes.of(LocalTime.ofNanoOfDay(Long.parseLong(text)).toNanoOfDay());
         }
         Matcher parts = match(TIME, text.trim());
-        String nanos = (Objects.toString(parts.group(4), "") + "000000000").substring(0, 9);
-        return Bytes.of(LocalTime.of(
-                        Integer.parseInt(parts.group(1)),
-                        Integer.parseInt(parts.group(2)),
-                        Integer.parseInt(parts.group(3)),
-                        Integer.parseInt(nanos))
+        return Bytes.of(LocalTime.of(number(parts, 1), number(parts, 2), number(parts, 3), nanos(parts.group(4)))
                 .toNanoOfDay());
     }
 
@@ -107,7 +107,15 @@ public final class Times {
     private static ZoneId zone(String text) {
         return text.length() > 1 && Character.isLetter(text.charAt(0))
                 ? ZONE_NAME.parse(text, ZoneId::from)
-                : ZoneOffset.of(text);
+                : ZoneOffset.of(text.toUpperCase(Locale.ROOT));
+    }
+
+    private static int number(Matcher parts, int group) {
+        return Integer.parseInt(Objects.toString(parts.group(group), "0"));
+    }
+
+    private static int nanos(@Nullable String fraction) {
+        return Integer.parseInt((Objects.toString(fraction, "") + "000000000").substring(0, 9));
     }
 
     private static Matcher match(Pattern pattern, String text) {

@@ -24,7 +24,14 @@ public final class Validation {
 
     /** Returns the value, with any sets and maps in it sorted. */
     public static byte[] check(CqlType type, byte[] value) {
-        if (!type.parts().isEmpty()) {
+        if (type.isVectorOfFloats()) { // Any four bytes are a float.
+            require(
+                    value.length == (long) Float.BYTES * type.dimension(),
+                    "a %s cannot have %s bytes",
+                    type,
+                    value.length);
+            return value;
+        } else if (!type.parts().isEmpty()) {
             return checkItems(type, value);
         }
         if (value.length == 0 ? NEVER_EMPTY.contains(type.kind()) : !isValid(type, value)) {

@@ -5,20 +5,22 @@ import static io.varve.cql.internal.Refusals.require;
 import io.varve.cql.InvalidQueryException;
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.expr.Scope;
-import io.varve.cql.internal.expr.Value;
 import io.varve.cql.internal.schema.Column;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.storage.IndexStorage;
+import io.varve.cql.internal.storage.IndexedSource;
 import io.varve.cql.internal.storage.Meter;
 import io.varve.cql.internal.storage.Source;
 import io.varve.cql.internal.storage.Storage;
+import io.varve.cql.internal.syntax.Relation.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how a query reaches its rows: by key, by scan or by index. It refuses one that would have to read rows and
@@ -28,10 +30,13 @@ public final class Access {
     private final Table table;
     private final Where where;
     private final List<Restriction> filters = new ArrayList<>();
-    private @Nullable Index index;
-    private @Nullable Restriction indexed;
+    /** The indexes that answer some restriction. */
+    private final List<Index> answering = new ArrayList<>();
 
-    public Access(Table table, Where where, List<Index> indexes, boolean allowFiltering) {
+    private final List<Lookup> lookups;
+
+    /** @param isReadable whether an index can be read as it is */
+    public Access(Table table, Where where, List<Index> indexes, Predicate<Index> isReadable, boolean allowFiltering) {
         this.table = table;
         this.where = where;
         if (!where.namesPartitions()) {
@@ -47,15 +52,29 @@ public final class Access {
                     "%s, and a tuple cannot be used as a filter",
                     gap(filter));
         }
+        filters.replaceAll(filter -> filter.comparingLike(indexes));
+        List<Restriction> all = byColumn(Stream.of(where.onOthers(), where.onClustering(), where.onPartitionKey())
+                .flatMap(List::stream)
+                .toList());
         if (!where.namesPartitions() || !filters.isEmpty()) {
-            chooseIndex(indexes, allowFiltering);
+            indexes.stream()
+                    .filter(index -> all.stream().anyMatch(each -> each.isAnsweredBy(index)))
+                    .forEach(answering::add);
         }
         require(
-                index == null || !Where.hasIn(where.onPartitionKey()) || !where.namesPartitions(),
+                !usesIndex() || !Where.hasIn(where.onPartitionKey()) || !where.namesPartitions(),
                 "an index cannot be used together with IN on the partition key");
         if (!allowFiltering) {
             refuseFiltering();
+            answering.forEach(index -> require(
+                    index.built(),
+                    "the index %s is not complete. Wait for its CREATE or, if that was cut short, finish it with CREATE INDEX IF NOT EXISTS",
+                    index.name()));
         }
+        // A query that may filter does not need an index that must first be built again.
+        lookups = Lookup.all(where.namesPartitions() ? byColumn(filters) : all, answering).stream()
+                .filter(lookup -> !allowFiltering || isReadable.test(lookup.index()))
+                .toList();
     }
 
     /** What each row that is read must still pass. */
@@ -63,88 +82,89 @@ public final class Access {
         return filters;
     }
 
-    public @Nullable Index index() {
-        return index;
+    /** Those that it reads. */
+    public List<Index> indexes() {
+        return lookups.stream().map(Lookup::index).distinct().toList();
     }
 
+    /** Whether an index answers a restriction, even if it is not worth reading. */
     public boolean usesIndex() {
-        return index != null;
+        return !answering.isEmpty();
     }
 
     /** What gives the source of one run. */
     public BiFunction<Scope, Meter, Source> source(KeyspaceSchema keyspace, Storage table) {
-        if (index == null || indexed == null) {
+        if (lookups.isEmpty()) {
             return (scope, meter) -> table.meteredBy(meter);
         }
-        var storage = new IndexStorage(keyspace, index, table);
-        Restriction lookedUp = indexed;
-        Value key = lookedUp.key();
-        return (scope, meter) -> storage.lookUp(
-                storage.term(
-                        key == null ? null : key.getGiven(scope, "a map's key"),
-                        lookedUp.operands().apply(scope).get(0)[0]),
-                table.meteredBy(meter));
+        List<IndexStorage> storages = lookups.stream()
+                .map(lookup -> new IndexStorage(keyspace, lookup.index(), table))
+                .toList();
+        return (scope, meter) -> new IndexedSource(
+                table.meteredBy(meter),
+                IntStream.range(0, lookups.size())
+                        .mapToObj(i -> lookups.get(i).postings(storages.get(i), scope, meter))
+                        .toList(),
+                Where.filter(filters, scope));
     }
 
-    private void chooseIndex(List<Index> indexes, boolean allowFiltering) {
-        Index unfinished = null;
-        for (Restriction restriction : Stream.of(where.onOthers(), where.onClustering(), where.onPartitionKey())
-                .flatMap(List::stream)
-                .toList()) {
-            for (Index candidate : indexes) {
-                if (index != null || !restriction.isAnsweredBy(candidate)) {
-                    continue;
-                }
-                if (candidate.built()) {
-                    index = candidate;
-                    indexed = restriction;
-                } else {
-                    unfinished = candidate;
-                }
-            }
-        }
-        if (index == null && unfinished != null && !allowFiltering) {
-            throw new InvalidQueryException(
-                    "the index " + unfinished.name()
-                            + " is not complete. Wait for its CREATE or, if that was cut short, finish it with CREATE INDEX IF NOT EXISTS");
-        }
-    }
-
+    /** As in Cassandra, storage-attached indexes answer any number of restrictions together, and another index only one. */
     private void refuseFiltering() {
-        List<Restriction> unanswered = new ArrayList<>(filters);
+        List<Restriction> needed = new ArrayList<>(byColumn(filters));
         if (!where.namesPartitions() || !where.scattered().isEmpty()) {
-            where.onClustering().stream()
-                    .filter(each -> !unanswered.contains(each))
-                    .forEach(unanswered::add);
+            needed.addAll(byColumn(where.onClustering().stream()
+                    .filter(each -> !where.scattered().contains(each))
+                    .toList()));
         }
-        unanswered.remove(indexed);
-        if (unanswered.isEmpty()) {
+        List<Restriction> unanswered =
+                needed.stream().filter(each -> !hasAttachedIndex(each, needed)).toList();
+        if (unanswered.isEmpty() || (needed.size() == 1 && answering.stream().anyMatch(needed.get(0)::isAnsweredBy))) {
             return;
         }
-        Restriction restriction = unanswered.get(0);
+        Restriction restriction = unanswered.stream()
+                .filter(each -> answering.stream().noneMatch(each::isAnsweredBy))
+                .findFirst()
+                .orElse(unanswered.get(0));
+        throw new InvalidQueryException(cause(restriction) + ", or accept the cost with ALLOW FILTERING");
+    }
+
+    /** Cassandra takes all the tests of one collection's parts for a single restriction. */
+    private boolean hasAttachedIndex(Restriction restriction, List<Restriction> all) {
+        List<Restriction> alike = restriction.first().type().multiCell()
+                ? all.stream()
+                        .filter(other -> other.first().equals(restriction.first()))
+                        .toList()
+                : List.of(restriction);
+        return answering.stream()
+                .anyMatch(index -> index.sai() != null && alike.stream().anyMatch(each -> each.isAnsweredBy(index)));
+    }
+
+    private String cause(Restriction restriction) {
         Column column = restriction.first();
-        String index = restriction.operator().isBound()
-                ? "add a materialized view"
-                : "add an index on " + column + " or a materialized view";
-        String cause;
-        if (this.index != null) {
-            cause =
-                    "the index %s answers one restriction, and that on %s would filter what it finds. Add a materialized view"
-                            .formatted(this.index.name(), column);
+        Operator operator = restriction.operator();
+        boolean canBeIndexed = operator != Operator.IN && (!operator.isBound() || Index.hasRanges(column.type()));
+        String remedy = canBeIndexed
+                ? "add an index on " + column + " USING 'sai' or a materialized view"
+                : "add a materialized view";
+        if (usesIndex()) {
+            return "the restriction on %s would filter what the index %s finds, as only indexes USING 'sai' work together. You could %s"
+                    .formatted(column, answering.get(0).name(), remedy);
         } else if (!column.isKey()) {
-            cause = "%s is not in the primary key, so rows are not stored by it. Restrict the key instead, %s"
-                    .formatted(column, index);
-        } else if (where.scattered().contains(restriction)) {
-            cause = "%s. Restrict %s by = or IN, %s"
+            return "%s is not in the primary key, so rows are not stored by it. Restrict the key instead, %s"
+                    .formatted(column, remedy);
+        } else if (where.scattered().stream().anyMatch(each -> each.columns().contains(column))) {
+            return "%s. Restrict %s by = or IN, %s"
                     .formatted(
                             gap(restriction),
                             table.clustering().get(Math.min(where.prefixSize(), column.position())),
-                            index);
-        } else {
-            cause = "partitions are stored by a hash of %s, so all of them would be read. Restrict %1$s by = or IN, %s"
-                    .formatted(Names.list(table.partitionKey()), index);
+                            remedy);
         }
-        throw new InvalidQueryException(cause + ", or accept the cost with ALLOW FILTERING");
+        return "partitions are stored by a hash of %s, so all of them would be read. Restrict %1$s by = or IN, %s"
+                .formatted(Names.list(table.partitionKey()), remedy);
+    }
+
+    private static List<Restriction> byColumn(List<Restriction> restrictions) {
+        return restrictions.stream().flatMap(each -> each.byColumn().stream()).toList();
     }
 
     private String gap(Restriction restriction) {

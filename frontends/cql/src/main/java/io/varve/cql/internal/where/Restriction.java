@@ -1,7 +1,6 @@
 package io.varve.cql.internal.where;
 
 import static io.varve.cql.internal.Refusals.require;
-import static java.util.stream.Collectors.joining;
 
 import io.varve.cql.DataType.Kind;
 import io.varve.cql.internal.Names;
@@ -17,9 +16,13 @@ import io.varve.cql.internal.syntax.Relation.Operator;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
 import io.varve.cql.internal.type.Sortable;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +30,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key if it tests one entry of a map
  * @param operands one or, after IN, any number; each with a value for every column
+ * @param canonicalForm what is compared in place of a value or an element, if an index says so
  */
 public record Restriction(
         List<Column> columns,
         Form form,
         Operator operator,
         @Nullable Value key,
-        Function<Scope, List<byte[][]>> operands) {
+        Function<Scope, List<byte[][]>> operands,
+        @Nullable UnaryOperator<byte[]> canonicalForm) {
+    Restriction(
+            List<Column> columns,
+            Form form,
+            Operator operator,
+            @Nullable Value key,
+            Function<Scope, List<byte[][]>> operands) {
+        this(columns, form, operator, key, operands, null);
+    }
+
     public enum Form {
         COLUMN,
         TUPLE,
@@ -58,7 +72,7 @@ public record Restriction(
                 "!= selects nothing contiguous, so WHERE does not take it: %s",
                 relation);
         require(operator != Operator.IS_NOT, "IS NOT NULL is only for the WHERE of a materialized view");
-        require(operator != Operator.LIKE, "Varve does not support LIKE, which needs a storage-attached index");
+        require(operator != Operator.LIKE, "Varve does not support LIKE, which needs a SASI index");
         if (operator == Operator.IN
                 && relation.operand() instanceof Expr.Group choices
                 && choices.items().size() == 1) {
@@ -93,12 +107,37 @@ public record Restriction(
     }
 
     public boolean isAnsweredBy(Index index) {
-        return form != Form.TOKEN && columns.size() == 1 && index.answers(first(), operator, key != null);
+        return form == Form.COLUMN && index.answers(first(), operator, key != null);
+    }
+
+    /** Restrictions that together mean the same: one for each column of a tuple with =, and else itself. */
+    List<Restriction> byColumn() {
+        if (form != Form.TUPLE || operator != Operator.EQUAL) {
+            return List.of(this);
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        equal(columns.get(i), scope -> operands.apply(scope).get(0)[i]))
+                .toList();
+    }
+
+    /** The same, comparing as the index that answers it does, so that no result depends on whether that is read. */
+    Restriction comparingLike(List<Index> indexes) {
+        UnaryOperator<byte[]> canonical = indexes.stream()
+                .filter(this::isAnsweredBy)
+                .map(Index::canonicalForm)
+                .filter(Objects::nonNull)
+                .findAny()
+                .orElse(null);
+        return new Restriction(columns, form, operator, key, operands, canonical);
     }
 
     /** As a test of rows, with the values of this run. */
     public Predicate<StoredRow> bind(Scope scope) {
         List<byte[][]> choices = operands.apply(scope);
+        if (canonicalForm != null) {
+            return bindCanonical(canonicalForm, canonicalForm.apply(choices.get(0)[0]));
+        }
         byte[] wantedKey = key == null ? null : key.getGiven(scope, "a map's key");
         return row -> {
             for (byte[][] operand : choices) {
@@ -108,6 +147,13 @@ public record Restriction(
             }
             return false;
         };
+    }
+
+    private Predicate<StoredRow> bindCanonical(UnaryOperator<byte[]> canonical, byte[] operand) {
+
+        boolean ofPaths = operator == Operator.CONTAINS_KEY || first().type().kind() == Kind.SET;
+        return row -> row.cells(first()).stream()
+                .anyMatch(cell -> Arrays.equals(canonical.apply(ofPaths ? cell.path() : cell.value()), operand));
     }
 
     private boolean holds(StoredRow row, byte @Nullable [] wantedKey, byte[][] operand) {
@@ -180,9 +226,10 @@ public record Restriction(
                     relation.subject(),
                     Names.list(compiler.table().clustering()));
         }
+        List<String> names = columns.stream().map(Column::name).toList();
         CqlType type = CqlType.of(Kind.TUPLE, columns.stream().map(Column::type).toList());
         Function<Scope, List<byte[][]>> tuples =
-                single(relation, type, columns.stream().map(Column::name).collect(joining(",", "(", ")")), compiler);
+                single(relation, type, String.join(",", names), compiler, each -> compiler.tuple(each, type, names));
         return new Restriction(
                 columns,
                 Form.TUPLE,
@@ -202,11 +249,16 @@ public record Restriction(
 
     private static Function<Scope, List<byte[][]>> single(
             Relation relation, CqlType type, String receiver, Compiler compiler) {
+        return single(relation, type, receiver, compiler, each -> compiler.term(each, type, receiver));
+    }
+
+    private static Function<Scope, List<byte[][]>> single(
+            Relation relation, CqlType type, String receiver, Compiler compiler, Function<Expr, Value> operand) {
         if (relation.operator() != Operator.IN) {
-            Value value = compiler.term(relation.operand(), type, receiver);
+            Value value = operand.apply(relation.operand());
             return scope -> List.<byte[][]>of(new byte[][] {value.getGiven(scope, receiver)});
         }
-        return compiler.choices(relation.operand(), type, receiver).andThen(choices -> {
+        return compiler.choices(relation.operand(), type, receiver, operand).andThen(choices -> {
             require(!choices.contains(null), "%s cannot be null", receiver);
             return choices.stream().map(choice -> new byte[][] {choice}).toList();
         });

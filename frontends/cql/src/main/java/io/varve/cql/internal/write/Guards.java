@@ -18,6 +18,7 @@ import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +80,11 @@ final class Guards {
                                     && earlier.ifExists() == write.guard().ifExists()),
                     "the batch mixes IF EXISTS, IF NOT EXISTS or conditions for one row");
             prefixes.add(prefix);
-            write.conditions().forEach(condition -> tested.add(condition.column()));
+            // Clients read the answer by position, and Cassandra puts the static columns of each statement last.
+            write.conditions().stream()
+                    .map(Condition::column)
+                    .sorted(Comparator.comparing(Column::isStatic))
+                    .forEachOrdered(tested::add);
         }
     }
 

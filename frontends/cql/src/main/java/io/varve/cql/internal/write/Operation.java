@@ -9,6 +9,7 @@ import io.varve.cql.internal.expr.Compiler;
 import io.varve.cql.internal.expr.Scope;
 import io.varve.cql.internal.expr.Value;
 import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.storage.Cell;
 import io.varve.cql.internal.storage.CellFormat;
 import io.varve.cql.internal.syntax.Expr;
@@ -17,7 +18,9 @@ import io.varve.cql.internal.syntax.Statement.Change;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
+import io.varve.cql.internal.type.Similarity;
 import io.varve.cql.internal.type.Sortable;
+import io.varve.cql.internal.type.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +43,21 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
         if (given != Value.UNSET) {
             effect.apply(row, given, scope);
         }
+    }
+
+    /** The same, but refusing a vector that this index could not rank. */
+    Operation checkedFor(Index index) {
+        Similarity similarity = index.similarity();
+        if (similarity == null || !index.column().equals(column)) {
+            return this;
+        }
+        return new Operation(column, readsFirst, value, (row, given, scope) -> {
+            if (given != null) {
+                similarity.requireSearchable(
+                        Vectors.read(given, new float[column.type().dimension()]));
+            }
+            effect.apply(row, given, scope);
+        });
     }
 
     static Operation of(Assignment assignment, boolean deletes, Compiler compiler) {
@@ -102,6 +120,9 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
         Value key = compiler.term(keyExpr, type.keyType(), (isList ? "idx(" : "key(") + column.name() + ")");
         Value value = compiler.term(valueExpr, type.elementType(), "value(" + column.name() + ")");
         return new Operation(column, isList, value, (row, given, scope) -> {
+            if (isList && deletes && key.get(scope) == Value.UNSET) {
+                return;
+            }
             byte[] path = key.getGiven(scope, isList ? "a list's index" : "an element's key");
             if (isList) {
                 path = pathAt(row, column, Bytes.toLong(path));

@@ -14,6 +14,7 @@ import io.varve.cql.internal.expr.Scope;
 import io.varve.cql.internal.expr.Value;
 import io.varve.cql.internal.plan.Context;
 import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.storage.Derivation;
@@ -71,6 +72,7 @@ final class Write {
         storage = new Storage(keyspace, table);
         locks = context.database().locks().of(table.keyspace(), table.name());
         derivations = keyspace.derivedOf(table).stream()
+                .filter(Derived::hasEntries)
                 .map(derived -> Derivations.of(context.database(), keyspace, derived, storage))
                 .toList();
         families = keyspace.familiesOf(table);
@@ -85,6 +87,7 @@ final class Write {
                     .forEach(each -> operations.add(Operation.of(each, statement.verb() == Verb.DELETE, compiler)));
             where = Where.of(statement.where(), compiler);
         }
+        keyspace.indexesOf(table).forEach(index -> operations.replaceAll(each -> each.checkedFor(index)));
         conditions = statement.guard().conditions().stream()
                 .map(relation -> Condition.of(relation, compiler))
                 .toList();

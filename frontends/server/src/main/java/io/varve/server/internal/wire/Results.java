@@ -121,13 +121,14 @@ public final class Results {
             case TINYINT -> primitive(ProtocolConstants.DataType.TINYINT);
             case DURATION ->
                 version == Version.V4
-                        ? new RawType.RawCustom("org.apache.cassandra.db.marshal.DurationType")
+                        ? new RawType.RawCustom(ClassNames.of(type))
                         : primitive(ProtocolConstants.DataType.DURATION);
             case LIST -> new RawType.RawList(parts.get(0));
             case SET -> new RawType.RawSet(parts.get(0));
             case MAP -> new RawType.RawMap(parts.get(0), parts.get(1));
             case TUPLE -> new RawType.RawTuple(parts);
             case UDT -> userType(type, parts);
+            case VECTOR -> new RawType.RawCustom(ClassNames.of(type));
         };
     }
 
