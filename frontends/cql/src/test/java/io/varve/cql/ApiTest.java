@@ -109,6 +109,39 @@ class ApiTest extends WithRig {
     }
 
     @Test
+    void theMarkersOfATupleHaveTheNamesOfItsColumns() {
+        rig.run(
+                "CREATE TABLE pages (k int, c int, d text, PRIMARY KEY (k, c, d))",
+                "INSERT INTO pages (k, c, d) VALUES (1, 1, 'b')");
+        Prepared next = rig.session.prepare("SELECT d FROM pages WHERE k = ? AND (c, d) > (?, ?)");
+        assertThat(next.bindByName(Map.of("k", 1, "c", 1, "d", "a")).execute()).hasSize(1);
+        assertThat(rig.session
+                        .prepare("SELECT d FROM pages WHERE k = 1 AND (c, d) IN ((?, ?), ?)")
+                        .markers())
+                .extracting(ColumnSpec::name)
+                .containsExactly("c", "d", "(c,d)");
+    }
+
+    @Test
+    void aMarkerBesideADurationIsATime() {
+        rig.run(
+                "CREATE TABLE events (k int, t timestamp, PRIMARY KEY (k, t))",
+                "INSERT INTO events (k, t) VALUES (1, '2026-1-2 3:4')");
+        Prepared recent = rig.session.prepare("SELECT t FROM events WHERE k = 1 AND t > ? - 5m");
+        assertThat(recent.execute(Instant.parse("2026-01-02T03:08:00Z"))).hasSize(1);
+        assertThat(recent.execute(Instant.parse("2026-01-02T03:09:00Z"))).isEmpty();
+    }
+
+    @Test
+    void deletingAtAnUnsetIndexLeavesTheListAndSettingThereIsRefused() {
+        rig.run("CREATE TABLE lists (k int PRIMARY KEY, l list<int>)", "INSERT INTO lists (k, l) VALUES (1, [7])");
+        rig.session.execute("DELETE l[?] FROM lists WHERE k = 1", Cql.UNSET);
+        assertThatThrownBy(() -> rig.session.execute("UPDATE lists SET l[?] = 1 WHERE k = 1", Cql.UNSET))
+                .hasMessageContaining("unset");
+        assertThat(rig.rows("SELECT l FROM lists")).containsExactly("[7]");
+    }
+
+    @Test
     void markersHaveCassandrasNamesAndTypes() {
         rig.run(
                 "CREATE TABLE t (x int, y text, a int, b text, m map<text, int>, PRIMARY KEY ((x, y), a, b))",

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +40,38 @@ class CostTest extends WithRig {
         assertThat(blocksSoFar() - before).isLessThan(12);
         assertThat(blocks("SELECT DISTINCT k FROM t", 2)).isLessThan(12);
         assertThat(blocks("SELECT * FROM t PER PARTITION LIMIT 3", 6)).isLessThan(12);
+    }
+
+    @Test
+    void aQueryThroughStorageAttachedIndexesReadsInProportionToItsAnswer() {
+        checkAttachedIndexes(20_000);
+    }
+
+    @Test
+    @Tag("slow")
+    void aQueryThroughStorageAttachedIndexesReadsNoMoreInATableTenTimesAsLarge() {
+        checkAttachedIndexes(200_000);
+    }
+
+    private void checkAttachedIndexes(int rows) {
+        rig.run("CREATE TABLE t (k int, c int, n int, odd int, filler text, PRIMARY KEY (k, c))");
+        Prepared insert = rig.session.prepare("INSERT INTO t (k, c, n, odd, filler) VALUES (?, ?, ?, ?, ?)");
+        IntStream.range(0, rows)
+                .forEach(i -> insert.execute(i < rows / 2 ? i / 3 : -1, i, i, i % 2, "filler ".repeat(20)));
+        Stream.of("c", "n", "odd").forEach(column -> rig.run("CREATE INDEX ON t (" + column + ") USING 'sai'"));
+        rig.run("COMPACT");
+
+        assertThat(blocks("SELECT count(*) FROM t", 1)).isGreaterThan(rows / 30);
+        assertThat(blocks("SELECT * FROM t WHERE n >= 600 AND n < 610", 10)).isLessThan(16);
+        assertThat(blocks("SELECT * FROM t WHERE c >= 600 AND c < 610", 10)).isLessThan(16);
+        assertThat(blocks("SELECT * FROM t WHERE n >= 600 AND n < 610 AND c > 0 AND odd = 1", 5))
+                .isLessThan(60);
+        assertThat(blocks("SELECT * FROM t WHERE odd = 1 AND n = 601 AND c > 0", 1))
+                .isLessThan(10);
+        assertThat(blocks("SELECT * FROM t WHERE k = -1 AND n >= " + (rows - 10), 10))
+                .isLessThan(20);
+        assertThat(blocks("SELECT * FROM t WHERE k = 7 AND n > 0", 3)).isLessThan(4);
+        assertThat(blocks("SELECT * FROM t WHERE n > 0 LIMIT 10", 10)).isLessThan(20);
     }
 
     @Test

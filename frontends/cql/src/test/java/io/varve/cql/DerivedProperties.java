@@ -14,6 +14,7 @@ import io.varve.testkit.TestClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +40,15 @@ class DerivedProperties {
             "INDEX IF NOT EXISTS by_s ON t (s)",
             "INDEX IF NOT EXISTS by_l ON t (l)",
             "INDEX IF NOT EXISTS by_m ON t (ENTRIES(m))",
+            "INDEX IF NOT EXISTS sai_w ON t (w) USING 'sai'",
+            "INDEX IF NOT EXISTS sai_c ON t (c) USING 'sai'",
+            "INDEX IF NOT EXISTS sai_s ON t (s) USING 'sai'",
+            "INDEX IF NOT EXISTS sai_g ON t (g) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}",
+            "INDEX IF NOT EXISTS sai_e ON t (e) USING 'sai' WITH OPTIONS = {'similarity_function': 'euclidean'}",
             "MATERIALIZED VIEW IF NOT EXISTS of_v AS SELECT k, c, v, w, l FROM t WHERE k IS NOT NULL AND c IS NOT NULL AND v IS NOT NULL PRIMARY KEY (v, k, c)",
             "MATERIALIZED VIEW IF NOT EXISTS of_c AS SELECT k, c, w, m FROM t WHERE k IS NOT NULL AND c > 0 PRIMARY KEY (c, k)");
-    private static final String SHOWN = "k, c, s, v, w, l, m, writetime(v), writetime(w) AS w_at, ttl(w) AS w_ttl";
+    private static final String SHOWN =
+            "k, c, s, v, w, l, m, g, e, writetime(v), writetime(w) AS w_at, ttl(w) AS w_ttl";
     private static final int VALUES = 3;
     private static final String TRANSACTION = "-- a transaction of:\n";
     private static final String RIVAL = "/* a rival */ ";
@@ -53,6 +60,7 @@ class DerivedProperties {
     private Session session;
     private int crashesInBuilds;
     private int comparedRows;
+    private int rowsOfAttached;
     private int writesInCompactions;
     private int lossySalvages;
     private int rerunTransactions;
@@ -81,6 +89,7 @@ class DerivedProperties {
             }
         }
         assertThat(comparedRows).isGreaterThan(100 * tries);
+        assertThat(rowsOfAttached).isGreaterThan(50 * tries);
         assertThat(writesInCompactions).isGreaterThanOrEqualTo(tries);
         assertThat(rerunTransactions).isGreaterThanOrEqualTo(tries);
         assertThat(lossySalvages).isGreaterThanOrEqualTo(tries / 2);
@@ -93,7 +102,7 @@ class DerivedProperties {
         directory = Path.of("/db");
         open();
         session.execute(
-                "CREATE TABLE t (k int, c int, s int STATIC, v int, w int, l list<int>, m map<int, int>, PRIMARY KEY (k, c)) WITH gc_grace_seconds = 4 AND CLUSTERING ORDER BY (c DESC)");
+                "CREATE TABLE t (k int, c int, s int STATIC, v int, w int, l list<int>, m map<int, int>, g set<text>, e vector<float, 1>, PRIMARY KEY (k, c)) WITH gc_grace_seconds = 4 AND CLUSTERING ORDER BY (c DESC)");
         for (int step = 0; step < 120; step++) {
             String statement = statement();
             history.add(statement);
@@ -224,19 +233,20 @@ class DerivedProperties {
 
     private String statement() {
         int roll = random.nextInt(100);
-        if (roll < 15) {
+        if (roll < 18) {
             return "CREATE " + DERIVED.get(random.nextInt(DERIVED.size()));
-        } else if (roll < 21) {
+        } else if (roll < 24) {
             return pick(
                     "FLUSH",
                     "FLUSH",
                     "COMPACT",
                     "COMPACT",
                     "DROP INDEX IF EXISTS by_v",
+                    "DROP INDEX IF EXISTS sai_w",
                     "DROP MATERIALIZED VIEW IF EXISTS of_v",
                     "TRUNCATE t");
         }
-        return roll < 40 ? transaction() : roll < 52 ? batch() : write();
+        return roll < 43 ? transaction() : roll < 54 ? batch() : write();
     }
 
     private String batch() {
@@ -281,7 +291,8 @@ class DerivedProperties {
                 : (stamp.isEmpty() ? " USING" : stamp + " AND") + " TTL " + (1 + random.nextInt(8));
         String row = " WHERE k = # AND c = #";
         String template = switch (random.nextInt(10)) {
-            case 0, 1, 2 -> "INSERT INTO t (k, c, v, l, m) VALUES (#, #, #, [#, #], {#: #})" + using;
+            case 0, 1, 2 ->
+                "INSERT INTO t (k, c, v, l, m, g, e) VALUES (#, #, #, [#, #], {#: #}, {'a#', 'A#'}, [#])" + using;
             case 3, 4, 5, 6 ->
                 "UPDATE t" + using + " SET "
                         + pick(
@@ -295,6 +306,9 @@ class DerivedProperties {
                                 "l = l - [#]",
                                 "m[#] = #",
                                 "m = {#: #}",
+                                "g = g + {'A#'}",
+                                "g = g - {'a#'}",
+                                "e = [#]",
                                 "v = #, s = #")
                         + row;
             case 7 -> "UPDATE t" + using + " SET s = " + pick("#", "null") + " WHERE k IN (#, #)";
@@ -328,6 +342,7 @@ class DerivedProperties {
                 table,
                 "m[1] = #",
                 row -> Stream.ofNullable((Map<?, ?>) row.get("m")).map(map -> map.get(1)));
+        compareAttached(table);
         compareView("of_v", table, row -> row.get("v") != null, "k", "c", "v", "w", "l");
         compareView("of_c", table, row -> row.get("c") != null && row.get("c", Integer.class) > 0, "k", "c", "w", "m");
     }
@@ -357,6 +372,63 @@ class DerivedProperties {
                     .isEqualTo(table.stream().flatMap(valuesOf).count());
         }
         comparedRows += found;
+    }
+
+    private void compareAttached(List<Row> table) {
+        int bound = random.nextInt(VALUES);
+        Predicate<Row> tagged = row -> tags(row).anyMatch(("a" + bound)::equalsIgnoreCase);
+        compareQuery(List.of("sai_w"), "WHERE w >= " + bound, table.stream().filter(atLeast("w", bound)));
+        compareQuery(List.of("sai_c"), "WHERE c >= " + bound, table.stream().filter(atLeast("c", bound)));
+        compareQuery(List.of("sai_s"), "WHERE s >= " + bound, table.stream().filter(atLeast("s", bound)));
+        compareQuery(
+                List.of("sai_g"),
+                "WHERE g CONTAINS 'A" + bound + "'",
+                table.stream().filter(tagged));
+        compareQuery(
+                List.of("sai_g", "sai_s", "sai_c"),
+                "WHERE g CONTAINS 'a" + bound + "' AND s > 0 AND c > 0",
+                table.stream().filter(tagged.and(atLeast("s", 1)).and(atLeast("c", 1))));
+        compareQuery(
+                List.of("sai_e", "sai_w"),
+                "WHERE w >= 1 ORDER BY e ANN OF [-1] LIMIT 3",
+                table.stream()
+                        .filter(atLeast("w", 1).and(row -> row.get("e") != null))
+                        .sorted(Comparator.comparing(
+                                row -> (Float) row.get("e", List.class).get(0)))
+                        .limit(3));
+        compareCells("sai_w", table.stream().filter(atLeast("w", 0)).count());
+        compareCells("sai_g", table.stream().flatMap(DerivedProperties::tags).count());
+    }
+
+    private void compareQuery(List<String> indexes, String clauses, Stream<Row> matching) {
+        if (indexes.stream()
+                .allMatch(
+                        name -> cql.store().keyspace("ks").find("index:" + name).isPresent())) {
+            List<String> expected = matching.map(Row::toString).toList();
+            Result rows = session.prepare("SELECT " + SHOWN + " FROM t " + clauses)
+                    .bind()
+                    .pageSize(2)
+                    .execute();
+            assertThat(rows.stream().map(Row::toString)).as(clauses).isEqualTo(expected);
+            rowsOfAttached += expected.size();
+        }
+    }
+
+    private void compareCells(String index, long cells) {
+        cql.store()
+                .keyspace("ks")
+                .find("index:" + index)
+                .ifPresent(family -> assertThat(family.rows().count())
+                        .as("the cells of %s", index)
+                        .isEqualTo(cells));
+    }
+
+    private static Predicate<Row> atLeast(String column, int least) {
+        return row -> row.get(column) instanceof Integer value && value >= least;
+    }
+
+    private static Stream<String> tags(Row row) {
+        return Stream.ofNullable((Set<?>) row.get("g")).flatMap(Set::stream).map(String::valueOf);
     }
 
     private void compareView(String name, List<Row> table, Predicate<Row> filter, String... columns) {

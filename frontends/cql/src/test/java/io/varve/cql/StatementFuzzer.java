@@ -22,6 +22,10 @@ public final class StatementFuzzer {
             CREATE TABLE h (k int, a int, b text, v int, w text, e set<int>, m map<int, text>, PRIMARY KEY (k, a, b))
             CREATE TABLE wide (k int, a int, b int, v text, PRIMARY KEY (k, a, b)) WITH COMPACT STORAGE
             CREATE INDEX ON t (v)
+            CREATE TABLE n (k int, c int, v int, w text, e vector<float, 2>, PRIMARY KEY (k, c))
+            CREATE INDEX ON n (v) USING 'sai'
+            CREATE INDEX ON n (e) USING 'sai'
+            INSERT INTO n (k, c, v, w, e) VALUES (1, 1, 1, 'a', [1, 2])
             INSERT INTO t (k, a, b, s, v, w, f, u, l, e, m, de) VALUES (1, 1, 'x', 1, 1, '', {zip: 1}, {zip: 1}, [1], {1}, {1: 'a'}, 1.5)""";
 
     private static Cql cql;

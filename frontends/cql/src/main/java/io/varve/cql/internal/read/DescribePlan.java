@@ -1,6 +1,7 @@
 package io.varve.cql.internal.read;
 
 import static io.varve.cql.internal.Refusals.invalid;
+import static java.lang.String.CASE_INSENSITIVE_ORDER;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.cql.internal.Names;
@@ -9,6 +10,7 @@ import io.varve.cql.internal.plan.Call;
 import io.varve.cql.internal.plan.Context;
 import io.varve.cql.internal.plan.Outcome;
 import io.varve.cql.internal.plan.Plan;
+import io.varve.cql.internal.schema.Derived;
 import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.SchemaText;
@@ -19,6 +21,7 @@ import io.varve.cql.internal.syntax.Statement.Describe;
 import io.varve.cql.internal.syntax.Statement.Subject;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -74,13 +77,16 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
         return Stream.of(
                         Stream.of(keyspace(keyspace)),
                         types(keyspace),
-                        keyspace.tables().values().stream().flatMap(table -> withDerived(keyspace, table, internals)))
+                        keyspace.tables().values().stream()
+                                .sorted(Comparator.comparing(Table::name, CASE_INSENSITIVE_ORDER))
+                                .flatMap(table -> withDerived(keyspace, table, internals)))
                 .flatMap(items -> items);
     }
 
     private Stream<Item> items() {
         QualifiedName name = describe.name();
-        Stream<KeyspaceSchema> keyspaces = context.schema().keyspaces().values().stream();
+        Stream<KeyspaceSchema> keyspaces = context.schema().keyspaces().values().stream()
+                .sorted(Comparator.comparing(KeyspaceSchema::name, CASE_INSENSITIVE_ORDER));
         Stream<KeyspaceSchema> inUse = keyspaces.filter(each -> context.keyspace() == null
                 || !LISTS.contains(describe.subject())
                 || describe.subject() == Subject.KEYSPACES
@@ -138,6 +144,8 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
 
     private static Stream<Item> withDerived(KeyspaceSchema keyspace, Table table, boolean internals) {
         Stream<Item> derived = keyspace.derivedOf(table).stream()
+                .sorted(Comparator.comparing((Derived each) -> each instanceof View)
+                        .thenComparing(Derived::name, CASE_INSENSITIVE_ORDER))
                 .map(each -> each instanceof View view
                         ? new Item(keyspace.name(), "materialized_view", view.name(), SchemaText.view(view, internals))
                         : new Item(keyspace.name(), "index", each.name(), SchemaText.index((Index) each)));

@@ -7,6 +7,7 @@ import io.varve.cql.internal.type.CqlType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -19,9 +20,20 @@ public final class SchemaText {
 
     private SchemaText() {}
 
+    static String storedKeyspace(String name, KeyspaceOptions options) {
+        return keyspace(name, options.replication(), options.durableWrites());
+    }
+
     public static String keyspace(String name, KeyspaceOptions options) {
-        return "CREATE KEYSPACE " + Names.quote(name) + " WITH replication = " + Settings.format(options.replication())
-                + " AND durable_writes = " + options.durableWrites() + ";";
+        Map<String, String> replication = new LinkedHashMap<>();
+        replication.put("class", options.replication().getOrDefault("class", "").replaceFirst(".*\\.", ""));
+        options.replication().forEach(replication::putIfAbsent);
+        return keyspace(name, replication, options.durableWrites());
+    }
+
+    private static String keyspace(String name, Map<String, String> replication, boolean durableWrites) {
+        return "CREATE KEYSPACE " + Names.quote(name) + " WITH replication = " + Settings.format(replication)
+                + "  AND durable_writes = " + durableWrites + ";";
     }
 
     public static String type(CqlType type) {

@@ -47,7 +47,7 @@ public record StoredSchema(Keyspace keyspace) {
     private static final String SWEPT = "cql.swept";
 
     public void save(KeyspaceOptions options, Collection<CqlType> types) {
-        FamilyOptions stored = stating(FamilyOptions.defaults(), SchemaText.keyspace(keyspace.name(), options));
+        FamilyOptions stored = stating(FamilyOptions.defaults(), SchemaText.storedKeyspace(keyspace.name(), options));
         Map<String, String> properties = new HashMap<>(stored.properties());
         List<CqlType> ordered = SchemaText.inOrderOfCreation(types);
         for (int i = 0; i < ordered.size(); i++) {
