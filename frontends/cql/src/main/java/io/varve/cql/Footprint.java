@@ -17,6 +17,8 @@ public record Footprint(Kind kind, int partitions, long limit, List<Map<String, 
         QUERY,
         /** A SELECT with an aggregate or GROUP BY. */
         AGGREGATE,
+        /** A SELECT with ANN OF. */
+        VECTOR_SEARCH,
         /** One INSERT, UPDATE or DELETE, without IF or counters. */
         WRITE,
         /** One UPDATE or DELETE of counters. */

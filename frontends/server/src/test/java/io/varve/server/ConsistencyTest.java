@@ -43,6 +43,8 @@ class ConsistencyTest {
                     "CREATE TABLE t (k int, c int, v text, PRIMARY KEY (k, c))",
                     "INSERT INTO t (k, c) VALUES (1, 1)",
                     "CREATE INDEX ON t (v)",
+                    "CREATE TABLE s (k int PRIMARY KEY, e vector<float, 2>)",
+                    "CREATE INDEX ON s (e) USING 'sai'",
                     "CREATE TABLE n (k int PRIMARY KEY, c counter)");
         }
         wire = rig.wire();
@@ -65,6 +67,7 @@ class ConsistencyTest {
             i.uu....ii. | 100 | SELECT * FROM t WHERE k IN (1, 2) LIMIT 100
             i.uu....... | -1  | SELECT * FROM t WHERE k IN (1, 1)
             i.uu....... | -1  | SELECT count(*) FROM t WHERE k IN (1, 2)
+            i.......ii. | -1  | SELECT * FROM s ORDER BY e ANN OF [1, 1] LIMIT 1
             i.uu....... | -1  | SELECT * FROM system.local
             ..uu....ii. | -1  | INSERT INTO t (k, c) VALUES (1, 1)
             ..uu...iii. | -1  | UPDATE t SET v = 'a' WHERE k = 1 AND c = 1 IF EXISTS

@@ -91,6 +91,11 @@ class StatementsTest {
                 "BEGIN BATCH DELETE FROM ks.u WHERE k = ?; DELETE FROM ks.t WHERE a = 1 AND b = ?; APPLY BATCH");
         assertThat(names(batch.variablesMetadata.columnSpecs)).containsExactly("u.k", "t.b");
         assertThat(batch.resultMetadata.columnCount).isZero();
+        assertThat(batch.variablesMetadata.pkIndices).isNull();
+        assertThat(prepare("SELECT v FROM ks.t WHERE b IN (?) AND a = (int) ?").variablesMetadata.pkIndices)
+                .containsExactly(1, 0);
+        String onOneTable = "BEGIN BATCH DELETE FROM ks.u WHERE k = ?; DELETE FROM ks.u WHERE k = 1; APPLY BATCH";
+        assertThat(prepare(onOneTable).variablesMetadata.pkIndices).containsExactly(0);
     }
 
     @Test
@@ -179,6 +184,16 @@ class StatementsTest {
         assertThat(answer.warnings).singleElement().asString().contains("Cassandra warns");
         assertThat(wire.texts("SELECT request FROM system_traces.sessions WHERE session_id = " + answer.tracingId))
                 .containsExactly("Execute CQL3 query");
+    }
+
+    @Test
+    void anAggregateIsWarnedOfOnlyOverSeveralPartitions() {
+        assertThat(List.of("", " WHERE a IN (1, 2) AND b = 1", " WHERE a = 1 AND b = 1"))
+                .map(where -> wire.send(Wire.encode(1, new Query("SELECT count(*) FROM ks.t" + where)))
+                        .receive()
+                        .warnings
+                        .size())
+                .containsExactly(1, 1, 0);
     }
 
     @Test
@@ -278,6 +293,8 @@ class StatementsTest {
         rig.run("CREATE MATERIALIZED VIEW by_v AS SELECT * FROM t"
                 + " WHERE v IS NOT NULL AND a IS NOT NULL AND b IS NOT NULL PRIMARY KEY (v, a, b)");
         assertThat(nextEvent()).isEqualTo("CREATED TABLE ks by_v");
+        rig.run("ALTER TABLE t ADD x int");
+        assertThat(List.of(nextEvent(), nextEvent())).containsExactly("UPDATED TABLE ks t", "UPDATED TABLE ks by_v");
         rig.run("DROP MATERIALIZED VIEW by_v");
         assertThat(nextEvent()).isEqualTo("DROPPED TABLE ks by_v");
     }

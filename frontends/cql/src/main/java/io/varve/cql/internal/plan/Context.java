@@ -52,12 +52,24 @@ public record Context(
     public static List<Integer> keyMarkers(Table table, List<Relation> relations) {
         List<Integer> indexes = table.partitionKey().stream()
                 .flatMap(column -> relations.stream()
-                        .filter(each -> each.operator() == Relation.Operator.EQUAL
-                                && each.subject().equals(new Expr.ColumnName(column.name())))
+                        .filter(each -> each.subject().equals(new Expr.ColumnName(column.name())))
+                        .flatMap(Context::keyMarker)
                         .limit(1))
-                .flatMap(each ->
-                        each.operand() instanceof Expr.Marker marker ? Stream.of(marker.index()) : Stream.empty())
                 .toList();
         return indexes.size() == table.partitionKey().size() ? indexes : List.of();
+    }
+
+    /** The one marker that gives its subject a value, if there is one. */
+    private static Stream<Integer> keyMarker(Relation relation) {
+        Expr value = null;
+        if (relation.operator() == Relation.Operator.EQUAL) {
+            value = relation.operand();
+        } else if (relation.operator() == Relation.Operator.IN
+                && relation.operand() instanceof Expr.Group list
+                && list.items().size() == 1) {
+            value = list.items().get(0);
+        }
+        Expr bare = value instanceof Expr.Hint hint ? hint.value() : value;
+        return bare instanceof Expr.Marker marker ? Stream.of(marker.index()) : Stream.empty();
     }
 }

@@ -170,8 +170,9 @@ public final class SelectPlan implements Plan {
     @Override
     public Footprint footprint(Call call) {
         Scope scope = context.scope(call.values());
+        Footprint.Kind kind = groupBy.makesGroups() ? Footprint.Kind.AGGREGATE : Footprint.Kind.QUERY;
         return new Footprint(
-                groupBy.makesGroups() ? Footprint.Kind.AGGREGATE : Footprint.Kind.QUERY,
+                search != null ? Footprint.Kind.VECTOR_SEARCH : kind,
                 where.namesPartitions() ? where.keys(scope).size() : 0,
                 count(limit, scope, "LIMIT"),
                 List.of(context.keyspaceOf(select.table()).options().replication()));
@@ -184,6 +185,14 @@ public final class SelectPlan implements Plan {
 
     @Override
     public Outcome run(Call call) {
+        Outcome page = firstPage(call);
+        if (!groupBy.makesGroups() || (where.namesPartitions() && !Where.hasIn(where.onPartitionKey()))) {
+            return page;
+        }
+        return page.withWarnings(List.of("Aggregation query over several partitions; Cassandra warns of those"));
+    }
+
+    private Outcome firstPage(Call call) {
         Attempt attempt = call.attempt();
         if (attempt != null) {
             Table base = derived.isEmpty() ? table : derived.get(0).base();

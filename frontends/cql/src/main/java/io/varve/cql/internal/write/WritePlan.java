@@ -89,9 +89,15 @@ public final class WritePlan implements Plan {
                 .run(timestampMicros, calls.isEmpty() ? null : calls.get(0).watcher(), attempt);
     }
 
+    /** As in Cassandra, a batch on one table goes by the last of its writes that has them. */
     @Override
     public List<Integer> keyMarkers() {
-        return batchType != null ? List.of() : writes.get(0).keyMarkers();
+        if (writes.stream().map(write -> write.storage().table()).distinct().count() != 1) {
+            return List.of();
+        }
+        return writes.stream()
+                .map(Write::keyMarkers)
+                .reduce(List.of(), (earlier, later) -> later.isEmpty() ? earlier : later);
     }
 
     /** That of {@link #runTogether}, which refuses the plans that are no writes. */

@@ -29,6 +29,10 @@ final class ConsistencyRules {
         Footprint footprint = request.footprint();
         switch (footprint.kind()) {
             case QUERY, AGGREGATE -> checkRead(level, footprint, parameters.pageSize());
+            case VECTOR_SEARCH -> { // Cassandra lowers the other levels to ONE.
+                refuseIf(level.isSerial() || level == Consistency.ANY, "ANN OF cannot search at %s", level);
+                return;
+            }
             case WRITE -> refuseIf(level.isSerial(), "%s is only for reads; make a write serial with IF", level);
             case COUNTER_WRITE ->
                 refuseIf(level.isSerial() || level == Consistency.ANY, "counters cannot be written at %s", level);

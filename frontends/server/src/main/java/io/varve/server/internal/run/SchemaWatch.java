@@ -28,6 +28,9 @@ public final class SchemaWatch {
         }
     }
 
+    private static final String COLUMNS =
+            "SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = ?";
+
     private final Session session;
     private final Set<Consumer<SchemaChange>> listeners = ConcurrentHashMap.newKeySet();
 
@@ -113,6 +116,10 @@ public final class SchemaWatch {
                 default -> new Item(Target.TABLE, keyspace, name);
             };
             definitions.merge(item, text(row, "create_statement"), String::concat);
+            if (text(row, "type").equals("materialized_view")) { // One that selects * gains its table's new columns.
+                session.execute(COLUMNS, keyspace, name)
+                        .forEach(column -> definitions.merge(item, text(column, "column_name"), String::concat));
+            }
         }
         return definitions;
     }
