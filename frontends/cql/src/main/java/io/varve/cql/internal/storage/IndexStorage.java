@@ -4,7 +4,6 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.ColumnFamily;
-import io.varve.core.internal.entry.Entry;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.schema.BuildState;

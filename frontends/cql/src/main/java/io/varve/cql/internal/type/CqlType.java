@@ -3,7 +3,6 @@ package io.varve.cql.internal.type;
 import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
-import io.varve.core.internal.entry.Kind;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.Refusals;
