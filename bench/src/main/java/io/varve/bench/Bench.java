@@ -5,6 +5,7 @@ import io.varve.bench.compare.ReportCommand;
 import io.varve.bench.disk.DiskCommand;
 import io.varve.bench.scale.ScaleCommand;
 import io.varve.bench.server.ServerCommand;
+import io.varve.bench.server.VectorsCommand;
 import io.varve.bench.ycsb.VarveBinding;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,7 +25,8 @@ import picocli.CommandLine.ScopeType;
             ReportCommand.class,
             DiskCommand.class,
             ScaleCommand.class,
-            ServerCommand.class
+            ServerCommand.class,
+            VectorsCommand.class
         })
 public final class Bench {
     @Option(

@@ -1,17 +1,11 @@
 package io.varve.bench.server;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.varve.bench.system.Markdown;
 import io.varve.bench.system.ScratchFolder;
 import io.varve.bench.system.Usage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,7 +38,7 @@ public final class ServerCommand implements Callable<Integer> {
     @Option(names = "--dir", paramLabel = "DIR", description = "Where the data goes.")
     Path parentFolder = ScratchFolder.systemParent();
 
-    private final Map<String, Map<Contender, List<Double>>> figures = new LinkedHashMap<>();
+    private final Figures figures = new Figures();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -64,7 +58,7 @@ public final class ServerCommand implements Callable<Integer> {
                 measure(contender);
             }
         }
-        print();
+        figures.print(contenders, rounds);
         return 0;
     }
 
@@ -72,8 +66,8 @@ public final class ServerCommand implements Callable<Integer> {
         try (var launch = new Launch(contender, parentFolder);
                 CqlSession session = launch.connect()) {
             firstQuery(session);
-            record(contender, "launch to first answer, ms", launch.seconds() * 1e3);
-            record(contender, "peak resident by then, MB", launch.peakResidentMegabytes());
+            figures.record(contender, "launch to first answer, ms", launch.seconds() * 1e3);
+            figures.record(contender, "peak resident by then, MB", launch.peakResidentMegabytes());
             if (seconds > 0) {
                 var traffic = new Traffic(session, partitions, inFlight);
                 traffic.load();
@@ -81,7 +75,7 @@ public final class ServerCommand implements Callable<Integer> {
                     traffic.run(kind, warmupSeconds);
                     measure(contender, launch, traffic, kind);
                 }
-                record(contender, "peak resident by the end, MB", launch.peakResidentMegabytes());
+                figures.record(contender, "peak resident by the end, MB", launch.peakResidentMegabytes());
             }
         }
     }
@@ -91,50 +85,20 @@ public final class ServerCommand implements Callable<Integer> {
         double server = launch.cpuSeconds();
         double driver = Usage.cpuSeconds();
         double requests = (double) traffic.run(kind, seconds);
-        record(contender, name(kind) + ", requests/s", requests / (launch.seconds() - start));
-        record(contender, name(kind) + ", server CPU, us/request", (launch.cpuSeconds() - server) * 1e6 / requests);
-        record(contender, name(kind) + ", driver CPU, us/request", (Usage.cpuSeconds() - driver) * 1e6 / requests);
+        figures.record(contender, Figures.name(kind) + ", requests/s", requests / (launch.seconds() - start));
+        figures.record(
+                contender,
+                Figures.name(kind) + ", server CPU, us/request",
+                (launch.cpuSeconds() - server) * 1e6 / requests);
+        figures.record(
+                contender,
+                Figures.name(kind) + ", driver CPU, us/request",
+                (Usage.cpuSeconds() - driver) * 1e6 / requests);
     }
 
     private static void firstQuery(CqlSession session) {
         if (session.execute("SELECT release_version FROM system.local").one() == null) {
             throw new IllegalStateException("system.local is empty");
         }
-    }
-
-    private void record(Contender contender, String figure, double value) {
-        System.err.println(name(contender) + ": " + figure + ": " + Markdown.number(value));
-        figures.computeIfAbsent(figure, unused -> new EnumMap<>(Contender.class))
-                .computeIfAbsent(contender, unused -> new ArrayList<>())
-                .add(value);
-    }
-
-    private void print() {
-        List<String> titles = new ArrayList<>(List.of("median of " + rounds));
-        contenders.stream().distinct().sorted().forEach(contender -> titles.add(name(contender)));
-        boolean both = titles.size() > 2;
-        if (both) {
-            titles.add("varve / cassandra");
-        }
-        System.out.println(Markdown.header(1, titles));
-        figures.forEach((figure, samples) -> {
-            List<Double> medians =
-                    samples.values().stream().map(ServerCommand::median).toList();
-            List<String> cells = new ArrayList<>(List.of(figure));
-            medians.forEach(median -> cells.add(Markdown.number(median)));
-            if (both) {
-                cells.add(String.format(Locale.ROOT, "%.3f", medians.get(0) / medians.get(1)));
-            }
-            System.out.println(Markdown.row(cells));
-        });
-    }
-
-    private static double median(List<Double> samples) {
-        List<Double> sorted = samples.stream().sorted().toList();
-        return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
-    }
-
-    private static String name(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -51,19 +51,20 @@ final class Traffic {
     }
 
     void load() {
-        run(number -> number < rows, this::write);
+        run(inFlight, number -> number < rows, this::write);
     }
 
     /** Returns how many requests were answered. */
     long run(Kind kind, double seconds) {
         long end = System.nanoTime() + (long) (seconds * 1e9);
-        return run(number -> System.nanoTime() - end < 0, number -> {
+        return run(inFlight, number -> System.nanoTime() - end < 0, number -> {
             long row = Math.floorMod(Bits.mix(draws.incrementAndGet()), rows);
             return kind == Kind.WRITE ? write(row) : read(row, kind == Kind.SLICE);
         });
     }
 
-    private long run(LongPredicate goesOn, LongFunction<CompletionStage<?>> request) {
+    /** Makes numbered requests, so many at a time, and returns how many. */
+    static long run(int inFlight, LongPredicate goesOn, LongFunction<CompletionStage<?>> request) {
         var numbers = new AtomicLong();
         CompletableFuture<?>[] chains = Stream.generate(() -> {
                     var done = new CompletableFuture<Boolean>();
