@@ -8,6 +8,7 @@ import io.varve.cql.internal.syntax.Relation.Operator;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Similarity;
+import io.varve.cql.internal.type.Vectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -125,6 +126,15 @@ public record Index(
     /** How it ranks vectors, if it is on some. Such an index has no entries, since a search reads the table. */
     public @Nullable Similarity similarity() {
         return sai != null && column.type().kind() == Kind.VECTOR ? sai.similarity() : null;
+    }
+
+    /** Refuses a column's new value if it is a vector that this index could not rank. */
+    public void requireSearchable(Column written, byte @Nullable [] value) {
+        Similarity similarity = similarity();
+        if (similarity != null && value != null && column.equals(written)) {
+            similarity.requireSearchable(
+                    Vectors.read(value, new float[column.type().dimension()]));
+        }
     }
 
     /** The type of what is looked up. A map's entry counts as a tuple. */

@@ -32,6 +32,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stored statement was checked when it was given. Loading does not check it again, so that a stricter release
  * still reads what an earlier one accepted.
+ *
+ * <pre>
+ * property         on             holds
+ * cql.format       all            1; another value is refused as a newer format
+ * cql              all            the CREATE statement
+ * cql.type.N       cql:keyspace   each CREATE TYPE, in an order in which they can run
+ * cql.id           a table        what tells it from an earlier table of its name
+ * cql.slot.COLUMN  a table        the column's id and, if it was dropped, the timestamp and its type then
+ * cql.swept        a table        present once the cells of its dropped columns are deleted
+ * cql.base         index, view    its table's cql.id; without such a table it is dropped
+ * cql.built        index, view    false until its CREATE is finished
+ * cql.epochs       index, view    see BuildState
+ * cql.key.N        a view         what its statement calls each column of the table's primary key
+ * </pre>
  */
 public record StoredSchema(Keyspace keyspace) {
     static final String KEYSPACE_FAMILY = "cql:keyspace";

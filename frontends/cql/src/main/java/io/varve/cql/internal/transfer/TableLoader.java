@@ -16,6 +16,8 @@ import io.varve.cql.internal.commit.Mutation;
 import io.varve.cql.internal.inspect.StoredTable;
 import io.varve.cql.internal.plan.Database;
 import io.varve.cql.internal.schema.Column;
+import io.varve.cql.internal.schema.Derived;
+import io.varve.cql.internal.schema.Index;
 import io.varve.cql.internal.schema.KeyspaceSchema;
 import io.varve.cql.internal.schema.Table;
 import io.varve.cql.internal.storage.Cell;
@@ -51,6 +53,7 @@ public final class TableLoader implements AutoCloseable {
     private final int keys;
     private final Storage storage;
     private final List<Derivation> derivations;
+    private final List<Index> indexes;
     private final Batch batch;
     private final Draft draft;
     private final long nowMillis;
@@ -65,7 +68,9 @@ public final class TableLoader implements AutoCloseable {
         keys = table.primaryKey().size();
         KeyspaceSchema keyspace = target.keyspace().writable();
         Database database = Database.of(db);
+        indexes = keyspace.indexesOf(table);
         derivations = keyspace.derivedOf(table).stream()
+                .filter(Derived::hasEntries)
                 .map(derived -> Derivations.of(database, keyspace, derived, storage))
                 .toList();
         batch = db.batch();
@@ -156,6 +161,7 @@ public final class TableLoader implements AutoCloseable {
                 clusteringBytes += value.length;
                 continue;
             }
+            indexes.forEach(index -> index.requireSearchable(column, value));
             hasValue = true;
             needsKey |= !isRow && !column.isStatic();
             if (value.length > Limits.VALUE_BYTES && !column.type().multiCell()) {

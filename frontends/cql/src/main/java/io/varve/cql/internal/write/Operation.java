@@ -18,9 +18,7 @@ import io.varve.cql.internal.syntax.Statement.Change;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
-import io.varve.cql.internal.type.Similarity;
 import io.varve.cql.internal.type.Sortable;
-import io.varve.cql.internal.type.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,17 +45,12 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
 
     /** The same, but refusing a vector that this index could not rank. */
     Operation checkedFor(Index index) {
-        Similarity similarity = index.similarity();
-        if (similarity == null || !index.column().equals(column)) {
-            return this;
-        }
-        return new Operation(column, readsFirst, value, (row, given, scope) -> {
-            if (given != null) {
-                similarity.requireSearchable(
-                        Vectors.read(given, new float[column.type().dimension()]));
-            }
-            effect.apply(row, given, scope);
-        });
+        return index.hasEntries()
+                ? this
+                : new Operation(column, readsFirst, value, (row, given, scope) -> {
+                    index.requireSearchable(column, given);
+                    effect.apply(row, given, scope);
+                });
     }
 
     static Operation of(Assignment assignment, boolean deletes, Compiler compiler) {
