@@ -29,7 +29,7 @@ public sealed interface Statement
 
     record Selector(Expr value, @Nullable String alias) {}
 
-    /** @param near the vector after ANN OF */
+    /** One column of ORDER BY, with the vector after ANN OF if it has one. */
     record Ordering(
             String column, boolean descending, @Nullable Expr near) {
         public Ordering(String column, boolean descending) {
