@@ -84,6 +84,8 @@ final class Arithmetic {
                 && from.parts().isEmpty()
                 && !Set.of(Kind.BLOB, Kind.TEXT, Kind.DURATION).contains(from.kind())) {
             convert = value -> Bytes.of(Literals.text(from, value));
+        } else if (from.kind() == Kind.TIMESTAMP && to.kind() == Kind.BIGINT) {
+            convert = value -> value;
         } else if (fromTime && (to.kind() == Kind.TIMESTAMP || to.kind() == Kind.DATE)) {
             convert = value -> ofMillis(to, Times.epochMillis(from, value));
         } else {

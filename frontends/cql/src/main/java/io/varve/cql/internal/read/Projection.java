@@ -122,6 +122,12 @@ final class Projection {
                 && operation.operands().size() == 2) {
             return title(operation.operands().get(0)) + " " + operation.operator() + " "
                     + title(operation.operands().get(1));
+        } else if (expr instanceof Expr.Operation negation) {
+            return "-" + title(negation.operands().get(0));
+        } else if (expr instanceof Expr.Group group) {
+            return group.toString(Projection::title);
+        } else if (expr instanceof Expr.Hint hint) {
+            return "(" + hint.type() + ")" + title(hint.value());
         }
         return expr.toString();
     }

@@ -63,7 +63,8 @@ record VectorSearch(Column column, Similarity similarity, Value target) {
                 select.groupBy().isEmpty() && compiler.aggregates().isEmpty(),
                 "ANN OF takes no aggregates and no GROUP BY");
         require(!select.distinct() || column.isShared(), "with DISTINCT, ANN OF needs a static column");
-        checkRestrictions(where, indexes);
+        checkRestrictions(
+                where, indexes.stream().filter(index -> index.sai() != null).toList());
         return new VectorSearch(
                 column, similarity, compiler.term(requireNonNull(ordering.near()), column.type(), column.name()));
     }
@@ -91,7 +92,9 @@ record VectorSearch(Column column, Similarity similarity, Value target) {
         filters.stream()
                 .flatMap(each -> each.columns().stream())
                 .forEach(column -> require(
-                        isIndexed(column, indexes), "with ANN OF, the restricted column %s needs an index", column));
+                        isIndexed(column, indexes),
+                        "with ANN OF, the restricted column %s needs an index USING 'sai'",
+                        column));
     }
 
     private static boolean isIndexed(Column column, List<Index> indexes) {

@@ -110,6 +110,6 @@ final class RangePostings implements Postings {
     }
 
     private static long size(byte[] name) {
-        return Meter.OVERHEAD_BYTES + name.length;
+        return (long) Meter.OVERHEAD_BYTES + name.length;
     }
 }

@@ -30,7 +30,7 @@ public sealed interface Definition extends Statement {
     /** The function is {@code keys}, {@code values}, {@code entries}, {@code full} or empty. */
     record IndexTarget(String function, String column) {}
 
-    /** @param using the class of an index that is not of the default kind */
+    /** An index that is not of the default kind names its class in {@code using}. */
     record CreateIndex(
             @Nullable String name,
             boolean lenient,

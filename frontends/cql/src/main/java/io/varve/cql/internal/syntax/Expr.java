@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +49,18 @@ public sealed interface Expr {
     record Group(Shape shape, List<Expr> items) implements Expr {
         @Override
         public String toString() {
+            return toString(Expr::toString);
+        }
+
+        public String toString(Function<Expr, String> spelling) {
+            List<String> parts = items.stream().map(spelling).toList();
             return switch (shape) {
-                case LIST -> "[" + Names.list(items) + "]";
-                case SET -> "{" + Names.list(items) + "}";
-                case TUPLE -> "(" + Names.list(items) + ")";
+                case LIST -> "[" + Names.list(parts) + "]";
+                case SET -> "{" + Names.list(parts) + "}";
+                case TUPLE -> "(" + Names.list(parts) + ")";
                 case MAP ->
-                    IntStream.range(0, items.size() / 2)
-                            .mapToObj(i -> items.get(2 * i) + ": " + items.get(2 * i + 1))
+                    IntStream.range(0, parts.size() / 2)
+                            .mapToObj(i -> parts.get(2 * i) + ": " + parts.get(2 * i + 1))
                             .collect(joining(", ", "{", "}"));
             };
         }

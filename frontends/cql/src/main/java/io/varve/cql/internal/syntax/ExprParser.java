@@ -194,7 +194,7 @@ final class ExprParser {
         } else if (next.is("{")) {
             return braces();
         } else if (next.is("(")) {
-            return isHint() ? hint() : parts(new Expr.Group(Shape.TUPLE, in.inParentheses(this::expression)));
+            return isHint() ? parts(hint()) : parts(new Expr.Group(Shape.TUPLE, in.inParentheses(this::expression)));
         } else if ((next.isName() || next.is("token")) && isCall()) {
             return parts(call());
         } else if (selecting) {

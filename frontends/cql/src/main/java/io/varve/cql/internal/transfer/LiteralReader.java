@@ -61,7 +61,7 @@ public final class LiteralReader {
         this.natives = natives;
     }
 
-    /** @throws InvalidQueryException if it is not a value of the type */
+    /** Returns the value's bytes. Text that is no value of the type ends in an {@link InvalidQueryException}. */
     public static byte @Nullable [] read(DataType type, String text, Syntax syntax, Natives natives) {
         var own = (CqlType) type;
         boolean hasFields = own.kind() == Kind.UDT || own.kind() == Kind.TUPLE;

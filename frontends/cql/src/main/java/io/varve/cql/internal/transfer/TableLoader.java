@@ -94,7 +94,7 @@ public final class TableLoader implements AutoCloseable {
         return new Row(columns.size());
     }
 
-    /** @throws InvalidQueryException if the row is refused. See {@link #isWhole} before going on */
+    /** Adds a row, or refuses it with an {@link InvalidQueryException}. See {@link #isWhole} before going on. */
     public void add(Row row) {
         int partitionKeys = table.partitionKey().size();
         int given = 0;

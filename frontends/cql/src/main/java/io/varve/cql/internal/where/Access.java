@@ -111,7 +111,14 @@ public final class Access {
     /** As in Cassandra, storage-attached indexes answer any number of restrictions together, and another index only one. */
     private void refuseFiltering() {
         List<Restriction> needed = new ArrayList<>(byColumn(filters));
-        if (!where.namesPartitions() || !where.scattered().isEmpty()) {
+        // Cassandra takes the slices of a token range for no filter, if an index finds the rows by other columns.
+        boolean slicesAreFree = where.namesPartitions()
+                || (!where.onTokens().isEmpty()
+                        && where.onPartitionKey().isEmpty()
+                        && !filters.isEmpty()
+                        && byColumn(where.onClustering()).stream()
+                                .noneMatch(each -> answering.stream().anyMatch(each::isAnsweredBy)));
+        if (!slicesAreFree || !where.scattered().isEmpty()) {
             needed.addAll(byColumn(where.onClustering().stream()
                     .filter(each -> !where.scattered().contains(each))
                     .toList()));

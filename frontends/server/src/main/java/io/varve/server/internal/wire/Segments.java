@@ -23,7 +23,7 @@ public final class Segments {
         codec = new SegmentCodec<>(NOTATION, lz4 ? Lz4.CODEC : Compressor.none());
     }
 
-    /** @param frames on the heap: one of any size, or as many as fit in a segment */
+    /** Takes frames on the heap: one of any size, or as many as fit in a segment. */
     public ByteBuf wrap(ByteBuf frames) {
         boolean whole = frames.readableBytes() <= Segment.MAX_PAYLOAD_LENGTH;
         List<ByteBuf> segments = new ArrayList<>();
