@@ -96,8 +96,8 @@ public final class Varve implements AutoCloseable {
     }
 
     /**
-     * Copies every undamaged block and batch of a store that is not open into a new store. The damaged one is left as
-     * it is.
+     * Copies every undamaged block and batch of a store into a new one. The damaged one is left as it is, and a writer
+     * may have it open.
      *
      * @param target a new or empty directory outside the damaged one
      * @return what was lost. In those ranges cells may be missing, and deleted or overwritten ones may be back.

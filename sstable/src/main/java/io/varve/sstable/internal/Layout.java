@@ -31,8 +31,7 @@ import java.util.Arrays;
  *   <li>The statistics say that the key lies between the file's first and last.
  *   <li>One line of the filter says that the row may be here.
  *   <li>The index gives the last separator at or below the key, {@code c}, and so the second block.
- *   <li>That block is copied out, checked and decompressed. A binary search of its restart points, at which keys are
- *       stored whole, leaves a few entries to decode.
+ *   <li>That block is copied out, checked and decompressed. Only the entry that holds the key is decoded.
  * </ol>
  */
 record Layout(long blocksEnd, int blocks, int filterLines, int separatorBytes) {
