@@ -1,5 +1,6 @@
 package io.varve.cli.internal;
 
+import io.varve.ColumnFamily;
 import io.varve.Varve;
 import io.varve.cli.internal.family.Export;
 import io.varve.cli.internal.family.FamilyName;
@@ -16,13 +17,13 @@ import io.varve.cli.internal.input.XmlElement;
 import io.varve.cli.internal.table.Format;
 import io.varve.cli.internal.table.TableExport;
 import io.varve.cli.internal.table.TableImport;
-import io.varve.cli.internal.table.TableOptions;
 import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.tools.Demo;
 import io.varve.cli.internal.tools.Dump;
 import io.varve.cli.internal.tools.Explain;
 import io.varve.cli.internal.tools.Stats;
+import io.varve.cli.internal.tools.TableGet;
 import io.varve.cli.internal.tools.Upkeep;
 import io.varve.cql.Cql;
 import io.varve.engine.internal.inspect.StoreInspector;
@@ -74,7 +75,8 @@ final class Commands {
 
     @Command(
             name = "import",
-            description = "Loads CSV or JSON Lines into a CQL table or, with --row, CSV into a family.")
+            description =
+                    "Loads all of a file, or nothing: CSV or JSON into a CQL table or, with --row, CSV into a family.")
     void importFile(
             @Parameters(paramLabel = "DIR", description = "The store's directory. With --row it is created if missing.")
                     Path directory,
@@ -92,31 +94,50 @@ final class Commands {
                             description = "The fields that tell a row's lines apart, and sort them.")
                     @Nullable
                     List<String> columns,
-            @Mixin FileOptions options,
-            @Mixin TableOptions tableOptions) {
-        if (row == null ? columns != null : tableOptions.anyGiven()) {
-            throw badUsage(
-                    "import",
-                    "--column needs --row, and --format, --ignore and --null are for a CQL table, without it");
+            @Option(names = "--last-wins", description = "Without --column, let a line replace one with its row key.")
+                    boolean lastWins,
+            @Option(
+                            names = "--ignore",
+                            split = ",",
+                            paramLabel = "COL",
+                            description = "Fields to leave out of a table.")
+                    @Nullable
+                    List<String> ignored,
+            @Mixin FileOptions options) {
+        if (row == null ? columns != null : ignored != null) {
+            throw badUsage("import", "--column needs --row, and --ignore is for a CQL table, without it");
         }
         try (TextFile file = options.open(path)) {
             if (row != null) {
                 var keys = new KeyFields(row, Objects.requireNonNullElse(columns, List.of()));
-                out.line(new Import(file, keys, options, console).into(directory, name));
+                out.line(new Import(file, keys, lastWins, options, console).into(directory, name));
             } else {
-                out.line(TableImport.run(directory, name, file, options, tableOptions, console));
+                out.line(TableImport.run(
+                        directory, name, file, options, Objects.requireNonNullElse(ignored, List.of()), console));
             }
         }
     }
 
-    @Command(name = "get", description = "Prints a row as a table.")
+    @Command(name = "get", description = "Prints a partition of a table, or a row of a family.")
     void get(
             @Parameters(paramLabel = "DIR", description = STORE) Path directory,
-            @Parameters(paramLabel = "KEYSPACE.FAMILY", description = "A family of any kind.") FamilyName family,
-            @Parameters(paramLabel = "ROW", description = "The row key.") String row,
+            @Parameters(paramLabel = "KEYSPACE.TABLE", description = "A table or a family.") FamilyName typed,
+            @Parameters(
+                            paramLabel = "KEY",
+                            arity = "1..*",
+                            description = "The row key, or the values of the partition key and any of the clustering.")
+                    List<String> keys,
             @Mixin Window window) {
         try (Cql cql = Stores.readCql(directory)) {
-            new Get(cql, family, window).print(row, out);
+            FamilyName name = Stores.stored(cql.store(), typed);
+            ColumnFamily<Object, Object, Object> family = Stores.family(cql.store(), name);
+            if (Stores.isMadeByCql(family)) {
+                TableGet.print(cql.session(), Stores.table(cql, name), keys, window, console);
+            } else if (keys.size() == 1) {
+                new Get(family, window).print(keys.get(0), out);
+            } else {
+                throw badUsage("get", "a family has one row key; choose a part of the row with --from and --to");
+            }
         }
     }
 
@@ -135,10 +156,12 @@ final class Commands {
             @Option(names = "--encoding", paramLabel = "NAME", description = "By default the one that it declares.")
                     @Nullable
                     Charset encoding) {
-        Init.run(new StorageConf(XmlElement.read(file, encoding)), directory, out);
+        Init.run(new StorageConf(XmlElement.read(file, encoding)), directory, console);
     }
 
-    @Command(name = "export", description = "Writes a CQL table as CSV or JSON Lines, or a keyspace as nested JSON.")
+    @Command(
+            name = "export",
+            description = "Writes a CQL table as CSV, TSV or JSON Lines, or a keyspace as nested JSON.")
     void export(
             @Parameters(paramLabel = "DIR", description = STORE) Path directory,
             @Parameters(paramLabel = "KEYSPACE[.TABLE]", description = "A table, a view or a whole keyspace.")
@@ -146,25 +169,33 @@ final class Commands {
             @Parameters(
                             paramLabel = "FILE",
                             arity = "0..1",
-                            description = "A new file for a table, in place of standard output.")
+                            description = "A new file for a table: .csv, .tsv or .jsonl, perhaps with .gz.")
                     @Nullable
                     Path file,
             @Option(
                             names = "--format",
                             paramLabel = "FORMAT",
                             converter = Format.OfFile.class,
-                            description = "csv, json, or spreadsheet: CSV in which no cell runs as a formula.")
+                            description =
+                                    "csv, tsv or json, which are exact, or spreadsheet. By default the name tells, and"
+                                            + " no text starts a formula.")
                     @Nullable
-                    Format format) {
+                    Format format,
+            @Option(names = "--write-times", description = "Add when each cell of a table was written.")
+                    boolean withWriteTimes) {
         if (name.contains(".")) {
-            TableExport.run(directory, FamilyName.parse(name), file, format, console);
+            TableExport.run(directory, FamilyName.parse(name), file, format, withWriteTimes, console);
             return;
         }
         if (file != null || (format != null && format != Format.JSON)) {
             throw badUsage("export", "a whole keyspace is only printed, as json; for a table, name KEYSPACE.TABLE");
         }
         try (Cql cql = Stores.readCql(directory)) {
-            Export.print(cql, Stores.keyspace(cql.store(), name), out);
+            Export.print(
+                    cql,
+                    Stores.keyspace(cql.store(), name),
+                    (table, action) -> TableExport.forEachObject(cql, table, withWriteTimes, out, action),
+                    out);
         }
     }
 

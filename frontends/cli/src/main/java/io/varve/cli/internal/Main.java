@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.function.Predicate;
-import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -34,7 +33,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, Main::isTerminal, args));
+        System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, Console::isTerminal, args));
     }
 
     static int run(
@@ -64,14 +63,6 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
                 .execute(args);
-    }
-
-    /** Java cannot tell this of a single stream, so JLine's best way to ask the system does. */
-    private static boolean isTerminal(SystemStream stream) {
-        return TerminalBuilder.builder().getProviders(null, new IllegalStateException()).stream()
-                .findFirst()
-                .map(provider -> provider.isSystemStream(stream))
-                .orElse(false);
     }
 
     /** Java takes an empty path for the working directory, but it is more likely a shell variable that was not set. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.Durability;
 import io.varve.Options;
+import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.input.TextFile;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
@@ -99,7 +100,7 @@ final class Serve implements Callable<Integer> {
             stopping.countDown();
             closed.acquireUninterruptibly();
         }));
-        try (Cql cql = Cql.open(directory, storeOptions);
+        try (Cql cql = Stores.noteIfNew(directory, this::warn, () -> Cql.open(directory, storeOptions));
                 Server server = Server.start(cql, serverOptions)) {
             spec.commandLine().getOut().println("Serving " + Text.escape(directory.toString()) + " on " + server);
             stopping.await();

@@ -30,8 +30,10 @@ class CommandsTest {
     @Test
     void optionsThatCannotBeRightAreBadUsage() {
         varve("import", "none", "k.t", "none.csv", "--column", "c").isBadUsage("--column needs --row");
-        varve("import", "none", "k.t", "none.csv", "--row", "r", "--null", "NA").isBadUsage("for a CQL table");
-        varve("import", "none", "k.t", "none.csv", "--format", "table").isBadUsage("not csv, spreadsheet or json");
+        varve("import", "none", "k.t", "none.csv", "--row", "r", "--ignore", "x")
+                .isBadUsage("for a CQL table");
+        varve("import", "none", "k.t", "none.csv", "--format", "table")
+                .isBadUsage("not csv, tsv, spreadsheet, json, cqlsh");
         varve("import", "none", "k.t", "none.csv", "--first-year", 50).isBadUsage("four digits");
         varve("import", "none", "k.t", "none.csv", "--max-line", 0).isBadUsage("from 1 to");
         varve("import", "none", "k.t", "none.csv", "--delimiter", "\"").isBadUsage("cannot be a quote");

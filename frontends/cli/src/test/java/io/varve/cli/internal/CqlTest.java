@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jline.terminal.spi.SystemStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +35,49 @@ class CqlTest {
     @Test
     void aCommandOfCqlshIsNamedAsOne() {
         varve("cql", folder.resolve("cqlsh"), "-e", "consistency QUORUM").fails("CONSISTENCY belongs to cqlsh");
+        varve("cql", folder.resolve("cqlsh"), "-e", "SHOW TABLES").fails("write DESCRIBE TABLES;");
+    }
+
+    @Test
+    void aStoreThatIsCreatedIsNamedOnce() {
+        assertThat(varve("cql", store(), "-e", "").err())
+                .isEqualToIgnoringNewLines("varve: created a new store at " + store());
+        assertThat(varve("cql", store(), "-e", "").err()).isEmpty();
+    }
+
+    @Test
+    void getAndTheExportOfAKeyspaceShowATableInItsOwnTerms() {
+        piped(KEYSPACE + """
+                CREATE TABLE t (a int, b text, day date, n int, v text, PRIMARY KEY ((a, b), day, n))
+                  WITH CLUSTERING ORDER BY (day DESC, n ASC);
+                CREATE INDEX ON t (v);
+                INSERT INTO t (a, b, day, n, v) VALUES (1, 'x', '2024-02-29', 1, 'one');
+                INSERT INTO t (a, b, day, n) VALUES (1, 'x', '2024-03-01', 2);""", "cql", store()).succeeds();
+        assertThat(varve("get", store(), "K.T", 1, "x").succeeds()).isEqualTo("""
+                a  b  day         n  v
+                1  x  2024-03-01  2  null
+                1  x  2024-02-29  1  one
+
+                (2 rows)
+                """);
+        for (String window :
+                List.of("--reverse --limit=1", "--before=2024-03-01", "--to=2024-03-01,1", "2024-02-29 --from=1")) {
+            Stream<Object> words = Stream.of("get", store(), "k.t", 1, "x");
+            assertThat(varve(Stream.concat(words, Stream.of(window.split(" ", -1)))
+                                    .toArray())
+                            .succeeds())
+                    .contains("one", "(1 row)");
+        }
+        varve("get", store(), "k.t", 1).fails("a value for each of (a, b), and then any of (day, n)");
+        varve("get", store(), "k.t", 2, "x").fails("k.t has no row");
+        assertThat(varve("export", store(), "k").succeeds()).isEqualTo("""
+                { "keyspace": "k", "rows": [ ], "tables": [
+                  { "name": "t", "rows": [
+                    {"a": 1, "b": "x", "day": "2024-03-01", "n": 2, "v": null},
+                    {"a": 1, "b": "x", "day": "2024-02-29", "n": 1, "v": "one"}
+                  ] }
+                ] }
+                """);
     }
 
     @Test
@@ -57,10 +102,12 @@ class CqlTest {
     }
 
     @Test
-    void aScriptSavedOnWindowsGivesTheSameRows() throws IOException {
+    void aScriptSavedOnWindowsRunsAndKeepsTheLineBreaksInItsStrings() throws IOException {
         Path file = Files.writeString(folder.resolve("s.cql"), "\ufeff" + SCRIPT.replace("\n", "\r\n"));
         varve("cql", store(), "-f", file).succeeds();
-        assertThat(select("csv")).contains("[2J\nb");
+        assertThat(select("csv")).contains("[2J\r\nb");
+        piped("INSERT INTO k.t (id, name) VALUES (2, 'c\rd')", "cql", store()).succeeds();
+        assertThat(select("csv")).contains("c\rd");
         assertThat(varve("cql", store(), "-k", "K", "-e", "DESCRIBE t").succeeds())
                 .startsWith("CREATE TABLE k.t (\n");
     }

@@ -3,7 +3,6 @@ package io.varve.cli.internal;
 import static io.varve.cli.internal.Run.varve;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.varve.Keyspace;
 import io.varve.Type;
 import io.varve.Varve;
 import java.io.File;
@@ -57,7 +56,7 @@ class DocumentedExamplesTest {
 
         Run run = varve("import", store(), "weather.Days", file, "--row", "city", "--column", "day");
 
-        assertThat(run.err().replace(file.toString(), "days.csv")).isEqualToIgnoringNewLines(block("import", "text"));
+        assertThat(run.notes().replace(file.toString(), "days.csv")).isEqualToIgnoringNewLines(block("import", "text"));
     }
 
     @Test
@@ -69,29 +68,10 @@ class DocumentedExamplesTest {
     @Test
     void theManualsExportPrintsWhatItShows() throws IOException {
         try (Varve db = Varve.open(store())) {
-            Keyspace app = db.keyspace("app");
-            var users = app.family("Users", Type.UTF8, Type.UTF8, Type.UTF8);
-            var stats = app.family("Stats", Type.UTF8, Type.UTF8, Type.LONG);
-            var tags = app.superFamily("Tags", Type.UTF8, Type.UTF8, Type.UTF8, Type.UTF8);
-            db.batch()
-                    .timestampMicros(1)
-                    .put(users, "mccv", "emailAddress", "mccv@example.com")
-                    .put(users, "mccv", "webSite", "http://example.com")
-                    .put(stats, "mccv", "visits", 243L)
-                    .commit();
-            db.batch()
-                    .timestampMicros(2)
-                    .put(users, "user2", "emailAddress", "user2@example.com")
-                    .put(users, "user2", "twitter", "user2")
-                    .put(tags.subcolumns("cassandra"), "mccv", "incubator", "http://example.com/cassandra")
-                    .put(tags.subcolumns("cassandra"), "mccv", "jira", "CASSANDRA")
-                    .put(tags.subcolumns("thrift"), "mccv", "jira", "THRIFT")
-                    .commit();
+            var stats = db.keyspace("app").family("Stats", Type.UTF8, Type.UTF8, Type.LONG);
+            db.batch().timestampMicros(1).put(stats, "ann", "visits", 243L).commit();
         }
-        assertThat(Files.readString(Path.of("src/test/java/io/varve/cli/internal/DocumentedExamplesTest.java")))
-                .containsIgnoringWhitespaces(block("export", "java"));
-        assertThat(varve("export", store(), "app", "--format", "json").succeeds())
-                .isEqualTo(block("export", "json"));
+        assertThat(varve("export", store(), "app").succeeds()).isEqualTo(block("export", "json"));
     }
 
     /** The first block in this language under the heading. */

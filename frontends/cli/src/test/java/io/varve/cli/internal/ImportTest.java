@@ -16,8 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,7 +40,11 @@ class ImportTest {
 
     @Test
     void importStoresFieldsAsWrittenAndALaterLineWins() throws IOException {
-        assertThat(load(CLEAN)).isEqualTo(new Run(0, "Imported 4 lines (8 cells) into w.Days.\n", ""));
+        assertThat(load(CLEAN))
+                .isEqualTo(new Run(
+                        0,
+                        "Imported 4 lines into w.Days. 1 replaced an earlier line with the same key.\n",
+                        "varve: created a new store at " + store() + System.lineSeparator()));
         assertThat(oslo()).isEqualTo(OSLO);
     }
 
@@ -77,7 +79,7 @@ class ImportTest {
     @Test
     void importSaysWhatItLeavesOutAndWhatMayBeUnintended() throws IOException {
         assertThat(load("Weather\n" + CLEAN + HEADER + "mon, Oslo,1,2\nmon, Lima,1,2\n")
-                        .err())
+                        .notes())
                 .contains(
                         "the header is line 2",
                         "line 7: this line repeats the header",
@@ -144,9 +146,13 @@ class ImportTest {
     }
 
     @Test
-    void withoutColumnsARowIsOneLine() throws IOException {
-        varve("import", store(), "w.Days", save(CLEAN.getBytes(UTF_8)), "--row", "city")
-                .succeeds();
+    void withoutColumnsARowIsOneLineAndASecondIsNotLostUnasked() throws IOException {
+        Path file = save(CLEAN.getBytes(UTF_8));
+        varve("import", store(), "w.Days", file, "--row", "day")
+                .fails("line 4: an earlier line has the row key \"mon\" too", "--column", "--last-wins");
+        assertThat(varve("import", store(), "w.Days", file, "--row", "city", "--last-wins")
+                        .succeeds())
+                .contains("2 replaced an earlier line");
         assertThat(oslo()).isEqualTo("day  low  high\ntue  2    6\n");
     }
 
@@ -155,7 +161,9 @@ class ImportTest {
         try (Varve db = Varve.open(store())) {
             db.keyspace("w").superFamily("Days", Type.UTF8, Type.ASCII, Type.UTF8, Type.INT);
         }
-        load(CLEAN + "wed,Oslo,3,warm\n").fails("line 6: \"warm\" is not a value of the type int", "Loaded 4 lines");
+        load(CLEAN + "wed,Oslo,3,warm\n")
+                .fails("line 6: \"warm\" is not a value of the type int", "Nothing was loaded");
+        load(CLEAN + "wed,Oslo,3,7\nwed,Oslo,,NA\n", "--null=NA").succeeds();
         varve("import", store(), "w.Days", folder.resolve("days.csv"), "--row", "city")
                 .fails("--column must name 1 field");
         try (Varve db = Varve.open(store())) {
@@ -179,16 +187,16 @@ class ImportTest {
 
     @ParameterizedTest(name = "{1}")
     @MethodSource("badLines")
-    void aBadLineIsNamedAndAllBeforeItIsLoaded(String line, String cause) throws IOException {
-        load("sep=,\r\n" + CLEAN + "\nsun,Lima,\"two\r\nlines\",1\n" + line + "\nthu,Oslo,0,0\n")
-                .fails("days.csv, line 10: " + cause, "Loaded 5 lines of data, up to and including line 9,");
-        assertThat(oslo()).isEqualTo(OSLO);
+    void aBadLineIsNamedAndNothingIsLoaded(String line, String cause) throws IOException {
+        load("sep=,\r\n" + CLEAN + "\nsun,Lima,\"two\r\nlines\",1\n" + line + "\nthu,Oslo,0,0\n", "--max-line=1000000")
+                .fails("days.csv, line 10: " + cause, "Nothing was loaded.");
+        varve("get", store(), "w.Days", "Oslo").fails("has no family");
     }
 
     @Test
     void importTakesALineOfTheGreatestLength() throws IOException {
         String value = "x".repeat(1_000_000 - "mon,Oslo,1,".length());
-        load(HEADER + "mon,Oslo,1," + value + "\n" + "mon,Lima,1,2\n".repeat(2000))
+        load(HEADER + "mon,Oslo,1," + value + "\n" + "mon,Lima,1,2\n".repeat(2000), "--max-line=1000000")
                 .succeeds();
         assertThat(oslo()).endsWith(" " + value + "\n");
     }
@@ -204,7 +212,7 @@ class ImportTest {
                 arguments("day,city,low,low\n", "the header has \"low\" twice"),
                 arguments("day,city," + "x".repeat(65_536) + "\nmon,Oslo,1\n", "is over 65,535 bytes"),
                 arguments("day,city\nmon,Oslo\n", "nothing to store"),
-                arguments("," + HEADER + "0,mon,Oslo,1,2\n", "line 2: field 1, \"0\", has no name"),
+                arguments("," + HEADER + "x,mon,Oslo,1,2\n", "line 2: field 1, \"x\", has no name"),
                 arguments("day,city,\"low\nmon,Oslo,1\n", "line 1: a quote is opened"));
     }
 
@@ -236,7 +244,7 @@ class ImportTest {
     @Test
     void bytesThatAreNotUtf8AreRefusedOnTheirOwnLine() throws IOException {
         byte[] latin = (CLEAN + "mon,Lund,\"cold\nin Malmö\",2\n").getBytes(ISO_8859_1);
-        load(latin).fails("line 7: the text is not UTF-8", "--encoding", "Loaded 4 lines");
+        load(latin).fails("line 7: the text is not UTF-8", "--encoding", "Nothing was loaded");
         load(latin, "--encoding", "latin1").succeeds();
         assertThat(varve("get", store(), "w.Days", "Lund").succeeds()).contains("cold\\nin Malmö");
     }
@@ -279,29 +287,35 @@ class ImportTest {
         }
         byte[] damaged = both.toByteArray();
         damaged[damaged.length - 5] ^= 1;
-        load(damaged).fails("damage may have spoilt earlier lines");
+        load(damaged).fails("the gzip data is cut short or damaged");
         assertThat(store()).doesNotExist();
         load(both.toByteArray()).succeeds();
         assertThat(oslo()).isEqualTo(OSLO);
     }
 
     @Test
-    void aLongGzipThatIsCutLoadsExactlyTheLinesThatItReports() throws IOException {
+    void aLongGzipWhoseChecksumFailsLoadsNothing() throws IOException {
+        load(CLEAN).succeeds();
         String tail = "x".repeat(500);
-        byte[] whole = gzip(IntStream.range(0, 4000)
+        byte[] damaged = gzip(IntStream.range(0, 20_000)
                 .mapToObj(day -> day + ",Oslo,1," + tail + "\n")
                 .collect(Collectors.joining("", HEADER, "")));
-        Run run = load(Arrays.copyOf(whole, whole.length * 3 / 4));
-        run.fails("the gzip data is cut short");
-        Matcher loaded = Pattern.compile("Loaded ([0-9,]+) lines").matcher(run.err());
-        assertThat(loaded.find()).isTrue();
-        assertThat(oslo().lines().skip(1))
-                .hasSize(Integer.parseInt(loaded.group(1).replace(",", "")))
-                .allMatch(line -> line.endsWith(tail));
+        damaged[damaged.length - 5] ^= 1;
+        load(damaged).fails("the gzip data is cut short or damaged", "Nothing was loaded");
+        assertThat(oslo()).isEqualTo(OSLO);
     }
 
-    private Run load(String text) throws IOException {
-        return load(text.getBytes(UTF_8));
+    @Test
+    void aFamilyTakesADumpByTheSameRulesAsATable() throws IOException {
+        String dump = "mon\tOslo\ta\\\\b\t\\N\n";
+        load(dump, "--header=day,city,low,high").fails("may have escapes", "postgres");
+        load(dump, "--format=postgres").fails("name its fields with --header");
+        load(dump, "--header=day,city,low,high", "--format=postgres").succeeds();
+        assertThat(oslo()).isEqualTo("day  low  high\nmon  a\\b\n");
+    }
+
+    private Run load(String text, String... more) throws IOException {
+        return load(text.getBytes(UTF_8), more);
     }
 
     private Run load(byte[] bytes, String... more) throws IOException {

@@ -3,7 +3,6 @@ package io.varve.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.varve.cli.internal.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,11 +57,11 @@ class LauncherTest {
                 ./varve import 'my store' app.F 数据.csv --row k --column n
                 { ./varve get 'my store' app.F 北京; echo "exit $?" >&2; } | head -n 2
                 """);
-        assertThat(run.out())
-                .isEqualTo("Imported 10,000 lines (10,000 cells) into app.F.\nn      v\n10000  café au lait\n");
+        assertThat(run.out()).isEqualTo("Imported 10,000 lines into app.F.\nn      v\n10000  café au lait\n");
         assertThat(run.err().lines().filter(line -> !line.startsWith("[")))
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("varve: building"),
+                        line -> assertThat(line).startsWith("varve: created a new store at"),
                         line -> assertThat(line).isEqualTo("exit 0"));
         assertThat(folder.resolve("my store")).isNotEmptyDirectory();
     }
@@ -88,20 +87,20 @@ class LauncherTest {
     @Test
     void aStoreThatCannotBeWrittenIsNotBlamedOnTheFile() throws Exception {
         Run run = shell("""
-                awk 'BEGIN { print "k,v"; for (i = 0; i < 20000; i++) printf "%d,%0500d\\n", i, i }' >big.csv
+                awk 'BEGIN { print "k,v"; for (i = 0; i < 20000; i++) print i "," rand() rand() rand() rand() }' >big.csv
                 ./varve --version >/dev/null 2>&1
-                ulimit -f 2000
+                ulimit -f 200
                 ./varve import store app.F big.csv --row k
                 """);
         assertThat(run.code()).isEqualTo(1);
         assertThat(run.err())
-                .contains("File too large", "The import is incomplete")
-                .doesNotContain("big.csv", "Mend the file", "\tat ");
+                .contains("File too large", "Run the import again once the store is mended")
+                .doesNotContain("big.csv", "--rejects", "\tat ");
     }
 
     @Test
     @Tag("slow")
-    void anImportThatIsTerminatedSaysExactlyWhatItLoaded() throws Exception {
+    void anImportThatIsTerminatedLoadsNothing() throws Exception {
         Run run = shell("""
                 mkfifo pipe
                 ./varve import store app.F pipe --row k --column n &
@@ -109,11 +108,9 @@ class LauncherTest {
                 awk 'BEGIN { print "k,n,v"; for (i = 0; i < 20000; i++) printf "r,%d,%0200d\\n", i, i }' >&3
                 kill $!
                 wait $!
-                ./varve get store app.F r | tail -n +2 | wc -l
+                ./varve get store app.F r
                 """);
-        assertThat(run.err())
-                .contains("interrupted. Loaded "
-                        + Text.count(Long.parseLong(run.out().strip()), "line") + " of data");
+        assertThat(run.err()).contains("interrupted. Nothing was loaded.", "has no row");
     }
 
     @Test

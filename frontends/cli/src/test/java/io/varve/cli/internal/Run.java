@@ -32,7 +32,12 @@ record Run(int code, String out, String err) {
 
     void fails(String... phrases) {
         assertThat(code).as(err).isEqualTo(1);
-        assertThat(err).startsWith("varve: ").contains(phrases).hasLineCount(1);
+        assertThat(notes()).startsWith("varve: ").contains(phrases).hasLineCount(1);
+    }
+
+    /** Standard error, but for the note that the store is new. */
+    String notes() {
+        return err.replaceFirst("varve: created a new store at .*\\R", "");
     }
 
     void isBadUsage(String phrase) {

@@ -75,6 +75,12 @@ class ShellTest {
         type(CTRL_C, "k> ");
         assertThat(type("selec; TRUNCATE things;\r", "after it")).contains("line 1, column 1: expected");
         await("k> ");
+        assertThat(type("help select\r", "ALLOW FILTERING;")).contains("SELECT day, item FROM");
+        await("k> ");
+        type("show tables\r", "and a name");
+        await("k> ");
+        type("clear\r", "\033[2J");
+        await("k> ");
         type("paging off\r", "k> ");
         type("\022FROM things\r", "(30 rows)");
         await("k> ");

@@ -53,7 +53,7 @@ class TableFilesTest {
         assertThat(varve("export", store(), "k.t", file, "--format", format).succeeds())
                 .startsWith("Exported 3 rows");
         cql("TRUNCATE k.t");
-        varve("import", store(), "k.t", file, "--format", format).succeeds();
+        varve("import", store(), "k.t", file).succeeds();
         assertThat(rows()).isEqualTo(before);
         varve("export", store(), "k.t", file).fails("exists already");
     }
@@ -76,13 +76,13 @@ class TableFilesTest {
         assertThat(varve("export", store(), "k.t", "--format", "spreadsheet")
                         .succeeds()
                         .lines())
-                .containsExactlyInAnyOrder("\ufeffk,'-v", "\"k\",'-v", "\" \",", "' =A1,a;'+1\t'@b");
+                .containsExactlyInAnyOrder("\ufeff\"k\",'-v", "\"k\",\"'-v\"", "\" \",", "' =A1,a;'+1\t'@b");
         List<String> before = rows();
         for (String format : List.of("csv", "spreadsheet")) {
             String exported =
                     varve("export", store(), "k.t", "--format", format).succeeds();
             cql("TRUNCATE k.t");
-            load(exported, "--format", format).succeeds();
+            load(exported).succeeds();
             assertThat(rows()).isEqualTo(before);
         }
     }
@@ -92,7 +92,7 @@ class TableFilesTest {
         cql(CqlTest.KEYSPACE + DAYS);
         for (String text : List.of(
                 "\ufeffCold days;;;\r\n;;;\r\nLOW;First Name;Day;City\r\n-1,5;;14.02.2001;Oslo\r\n\r\n1.234;Åse;01.03.2001;Oslo\r\n",
-                "\"city\"\t\"day\"\t\"first_name\"\t\"low\"\n\"Oslo\"\t\"Feb 14, 2001\"\t\"\"\t\"-1.5\"\nOslo\t2001/3/1 0:00\tÅse\t1,234\n",
+                "\"city\"\t\"day\"\t\"first_name\"\t\"low\"\n\"Oslo\"\t\"Feb 14, 2001\"\t\t\"-1.5\"\nOslo\t2001/3/1 0:00\tÅse\t1,234\n",
                 """
                 \ufeff{"City": "Oslo", "day": "2/14/2001", "low": -1.5}\r
 
@@ -107,23 +107,23 @@ class TableFilesTest {
     }
 
     @Test
-    void aMistakeIsNamedWithItsLineAndWhatWasLoaded() throws IOException {
+    void aMistakeIsNamedWithItsLineAndLoadsNothing() throws IOException {
         cql(CqlTest.KEYSPACE + DAYS);
         load(CLEAN + "\nRome,01/02/2001,,1\n")
                 .fails(
                         "line 5: in day, \"01/02/2001\" is ambiguous",
                         "--dates dmy for 2001-02-01",
-                        "Loaded 2 lines of data, up to and including line 3,");
-        assertThat(rows()).hasSize(2);
+                        "Nothing was loaded.");
+        assertThat(rows()).isEmpty();
         load("city;day;low\nRome;2001-02-01;1,234\n")
                 .fails("line 2: in low", "--decimal comma for 1.234", "Nothing was");
         load("city,day,low\n,2001-02-01,1\n").fails("line 2: city has no value");
         load("city,low\nRome,1\n").fails("line 2", "day");
         load("city,day,high\nRome,2001-02-01,1\n").fails("line 1: k.t has no column \"high\"", "--ignore");
         load("city,day,City\n").fails("are both for the column city");
-        load("Rome,2001-02-01,,1\n").fails("the file needs a header");
+        load("Rome,2001-02-01,,1\n").fails("If it has no header", "--format cqlsh", "--header");
         load("{\"city\": \"Rome\", \"day\": \"2001-02-01\"}\n{\"city\": }\n")
-                .fails("line 2: it is not JSON", "Loaded 1 line");
+                .fails("line 2: it is not JSON", "Nothing was loaded");
         load("city,day\nRome,2001-02-01\n```\n").fails("line 3: it has only \"```\", but the header has 2 fields");
         load("{\"city\": \"Rome\", // typed\n \"day\": \"2001-02-01\",}\n").succeeds();
         load("{\"city\": \"" + "x".repeat(30_000), "--max-line", 100).fails("longer than 100 characters", "--max-line");
@@ -146,7 +146,7 @@ class TableFilesTest {
     @Test
     void whatSpreadsheetsAndDataFramesLeaveBehindIsNamedInTheTermsOfTheFile() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text, c int, d int, v decimal, PRIMARY KEY (k, c, d))");
-        load("k,c,d,v\nTotal,,,9\n").fails("line 2: c has no value, but is in the primary key");
+        load("k,c,d,v\na,,,9\n").fails("line 2: c has no value, but is in the primary key");
         load("k,c,d,v\na,1,,9\n").fails("line 2: d has no value, but is in the primary key");
         for (String gap : List.of("#DIV/0!", "#NAME?", "NaN")) {
             load("k,c,d,v\na,1,2," + gap).fails("line 2: in v", "--null");

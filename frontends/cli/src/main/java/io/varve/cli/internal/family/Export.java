@@ -11,10 +11,14 @@ import io.varve.cql.Cql;
 import io.varve.cql.internal.inspect.StoredTable;
 import io.varve.error.InvalidInputException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Streams a keyspace as JSON. Its families may sort their rows differently, so they cannot be merged. Instead each is
@@ -22,23 +26,46 @@ import java.util.Optional;
  */
 public final class Export {
     private final List<ColumnFamily<Object, Object, Object>> families;
-    private final Map<String, StoredTable> tables;
     private final Snapshot snapshot;
     private final Json json;
 
-    private Export(Cql cql, Keyspace keyspace, Snapshot snapshot, Json json) {
-        families = keyspace.families().stream().map(Stores::untyped).toList();
-        tables = StoredTable.all(cql, keyspace.name());
+    private Export(List<ColumnFamily<Object, Object, Object>> families, Snapshot snapshot, Json json) {
+        this.families = families;
         this.snapshot = snapshot;
         this.json = json;
     }
 
-    public static void print(Cql cql, Keyspace keyspace, Output out) {
+    /**
+     * The tables that CQL made come last, in their own terms. Indexes and views follow from them, and are left out.
+     *
+     * @param objects gives each row of a table as JSON
+     */
+    public static void print(
+            Cql cql, Keyspace keyspace, BiConsumer<StoredTable, Consumer<String>> objects, Output out) {
+        Map<String, StoredTable> all = StoredTable.all(cql, keyspace.name());
+        Map<String, StoredTable> tables = new LinkedHashMap<>();
+        List<ColumnFamily<Object, Object, Object>> families = new ArrayList<>();
+        for (ColumnFamily<?, ?, ?> family : keyspace.families()) {
+            StoredTable table = all.get(family.name());
+            if (!Stores.isMadeByCql(family) && !Stores.isOwnedByCql(family.name())) {
+                families.add(Stores.untyped(family));
+            } else if (table != null && !table.isView()) {
+                tables.put(family.name(), table);
+            }
+        }
         try (Snapshot snapshot = cql.store().snapshot()) {
             out.write(writer -> {
                 var json = new Json(writer);
                 json.open("keyspace", keyspace.name(), "rows");
-                new Export(cql, keyspace, snapshot, json).writeRows();
+                new Export(families, snapshot, json).writeRows();
+                if (!tables.isEmpty()) {
+                    json.continueWith("tables");
+                }
+                for (Map.Entry<String, StoredTable> table : tables.entrySet()) {
+                    json.open("name", table.getKey(), "rows");
+                    objects.accept(table.getValue(), object -> out.write(unused -> json.object(object)));
+                    json.close();
+                }
                 json.close();
                 json.finish();
             });
@@ -51,9 +78,7 @@ public final class Export {
                     families.get(i).rows().limitPerRow(1).at(snapshot).cursor()) {
                 while (rows.next()) {
                     Object key = rows.row();
-                    // The first cell may be a dropped column's, and the row may have no other.
-                    boolean shows = !isDropped(families.get(i), rows) || has(families.get(i), key);
-                    if (shows && families.subList(0, i).stream().noneMatch(earlier -> has(earlier, key))) {
+                    if (families.subList(0, i).stream().noneMatch(earlier -> has(earlier, key))) {
                         writeRow(key, families.subList(i, families.size()));
                     }
                 }
@@ -76,7 +101,7 @@ public final class Export {
     }
 
     private void writeFamily(ColumnFamily<?, ?, ?> family, Cursor<Object, Object, Object> cell) throws IOException {
-        boolean more = next(family, cell);
+        boolean more = cell.next();
         if (!more) {
             return;
         }
@@ -86,7 +111,7 @@ public final class Export {
                 more = writeSuperColumn(cell);
             } else {
                 json.column(cell.name(), cell);
-                more = next(family, cell);
+                more = cell.next();
             }
         }
         json.close();
@@ -110,27 +135,7 @@ public final class Export {
     }
 
     private boolean has(ColumnFamily<Object, Object, Object> family, Object key) {
-        return row(family, key)
-                .filter(row -> {
-                    try (Cursor<Object, Object, Object> cells = row.cursor()) {
-                        return next(family, cells);
-                    }
-                })
-                .isPresent();
-    }
-
-    /** Moves to the next cell that is not a dropped column's. */
-    private boolean next(ColumnFamily<?, ?, ?> family, Cursor<Object, Object, Object> cells) {
-        boolean more = cells.next();
-        while (more && isDropped(family, cells)) {
-            more = cells.next();
-        }
-        return more;
-    }
-
-    private boolean isDropped(ColumnFamily<?, ?, ?> family, Cursor<Object, Object, Object> cell) {
-        StoredTable table = tables.get(family.name());
-        return table != null && table.isDropped(cell.name(), cell.timestampMicros());
+        return row(family, key).flatMap(Query::first).isPresent();
     }
 
     private Optional<Query<Object, Object, Object>> row(ColumnFamily<Object, Object, Object> family, Object key) {

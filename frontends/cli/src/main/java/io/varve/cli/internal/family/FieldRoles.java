@@ -70,7 +70,7 @@ final class FieldRoles {
         return pick(keys, fields).subList(1, keys.length);
     }
 
-    String value(int index, List<String> fields) {
+    <T> T value(int index, List<T> fields) {
         return fields.get(values[index]);
     }
 

@@ -10,8 +10,6 @@ import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.text.Table;
 import io.varve.cli.internal.text.Text;
-import io.varve.cql.Cql;
-import io.varve.cql.internal.inspect.StoredTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,13 +23,11 @@ import java.util.function.Consumer;
 /** Prints a row: as the lines that were imported or, in a family of any other origin, a line for each cell. */
 public final class Get {
     private final ColumnFamily<Object, Object, Object> family;
-    private final Optional<StoredTable> table;
     private final Window window;
     private final Optional<ImportShape> shape;
 
-    public Get(Cql cql, FamilyName name, Window window) {
-        family = Stores.family(cql.store(), name);
-        table = StoredTable.find(cql, name.keyspace(), name.family());
+    public Get(ColumnFamily<Object, Object, Object> family, Window window) {
+        this.family = family;
         this.window = window;
         shape = ImportShape.of(family.options());
     }
@@ -68,9 +64,6 @@ public final class Get {
         try (Cursor<Object, Object, Object> cell = cells.cursor()) {
             long lines = 0;
             while (lines < window.limit && cell.next()) {
-                if (table.isPresent() && table.get().isDropped(cell.name(), cell.timestampMicros())) {
-                    continue;
-                }
                 lines++;
                 List<Object> line = new ArrayList<>(family.isSuper() ? parts(cell.name()) : List.of(cell.name()));
                 line.add(cell.value());

@@ -6,6 +6,7 @@ import io.varve.Keyspace;
 import io.varve.RowOrder;
 import io.varve.Type;
 import io.varve.Varve;
+import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Output;
 import io.varve.cli.internal.text.Table;
 import io.varve.cli.internal.text.Text;
@@ -18,9 +19,10 @@ import java.util.stream.Collectors;
 public final class Init {
     private Init() {}
 
-    public static void run(StorageConf schema, Path directory, Output out) {
+    public static void run(StorageConf schema, Path directory, Console console) {
+        Output out = console.out();
         List<List<String>> lines = new ArrayList<>();
-        try (Varve db = Varve.open(directory)) {
+        try (Varve db = Stores.noteIfNew(directory, console::note, () -> Varve.open(directory))) {
             schema.keyspaces().values().stream()
                     .flatMap(List::stream)
                     .forEach(family -> Stores.find(db, family.name()).ifPresent(stored -> checkSame(family, stored)));

@@ -38,6 +38,17 @@ final class Json {
         out.writeArrayFieldStart(children);
     }
 
+    /** Ends a level's array, and starts another in the same object. */
+    void continueWith(String children) throws IOException {
+        out.writeEndArray();
+        out.writeArrayFieldStart(children);
+    }
+
+    /** Adds what is JSON already. */
+    void object(String json) throws IOException {
+        out.writeRawValue(Text.escape(json));
+    }
+
     void close() throws IOException {
         out.writeEndArray();
         out.writeEndObject();

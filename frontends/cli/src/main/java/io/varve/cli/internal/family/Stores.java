@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Finds stores, keyspaces and families without creating any. */
 public final class Stores {
@@ -24,6 +26,21 @@ public final class Stores {
     /** For writing, but a mistyped directory does not become a store. */
     public static Options existing() {
         return Options.defaults().createIfMissing(false);
+    }
+
+    /** Opens a store, and says so if that has created it: the directory may have been mistyped. */
+    public static <T> T noteIfNew(Path directory, Consumer<String> notes, Supplier<T> open) {
+        String[] entries = directory.toFile().list();
+        T store = open.get();
+        if (entries == null || entries.length == 0) {
+            notes.accept("created a new store at " + directory.toAbsolutePath());
+        }
+        return store;
+    }
+
+    /** Whether only CQL knows what its cells mean. Any other family shows as a table too, but is plain without it. */
+    public static boolean isMadeByCql(ColumnFamily<?, ?, ?> family) {
+        return family.options().properties().containsKey("cql");
     }
 
     public static Cql readCql(Path directory) {

@@ -43,10 +43,10 @@ public final class Values {
     /** Reads a field of a file. Bytes are its text, whatever that starts with. */
     static Object field(Type<?> type, String text, Spellings spellings) {
         String plain = switch (type.name()) {
-            case "int", "long" -> spellings.wholeNumber(text);
-            case "double" -> spellings.number(text);
+            case "int", "long" -> spellings.wholeNumber(text, false);
+            case "double" -> Double.toString(spellings.floating(text, false, false));
             case "boolean" -> Spellings.truth(text);
-            case "instant" -> spellings.instant(text);
+            case "instant" -> spellings.instant(text).toString();
             default -> text;
         };
         return parse(type, plain, false);

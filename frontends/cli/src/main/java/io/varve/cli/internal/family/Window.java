@@ -14,24 +14,39 @@ public final class Window {
     @Option(
             names = "--from",
             paramLabel = "NAME",
-            description = "Start at this name. Separate the values of several --column fields by commas.")
+            description =
+                    "Start at this name. Separate the values of several --column fields or clustering columns by commas.")
     private @Nullable String from;
 
     @ArgGroup
     private @Nullable End end;
 
     @Option(names = "--reverse", description = "Print the last line first. The bounds stay as they are.")
-    boolean reverse;
+    public boolean reverse;
 
     @Option(names = "--limit", paramLabel = "N", converter = Count.class, description = "Print at most N lines.")
     public long limit = Long.MAX_VALUE;
 
     Slice<Object> slice(Function<String, Object> reader) {
         Slice<Object> slice = from == null ? Slice.all() : Slice.from(reader.apply(from));
-        if (end != null && end.to != null) {
-            return slice.andUpTo(reader.apply(end.to));
+        String to = to();
+        String before = before();
+        if (to != null) {
+            return slice.andUpTo(reader.apply(to));
         }
-        return end != null && end.before != null ? slice.andBefore(reader.apply(end.before)) : slice;
+        return before != null ? slice.andBefore(reader.apply(before)) : slice;
+    }
+
+    public @Nullable String from() {
+        return from;
+    }
+
+    public @Nullable String to() {
+        return end == null ? null : end.to;
+    }
+
+    public @Nullable String before() {
+        return end == null ? null : end.before;
     }
 
     static final class End {

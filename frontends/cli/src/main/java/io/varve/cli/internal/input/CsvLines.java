@@ -1,105 +1,145 @@
 package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.input.FileOptions.Totals;
 import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.Text;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of data in a CSV file, each checked against the header. */
+/** The lines of data in a file of delimited text, each checked against the header. */
 public final class CsvLines implements Lines {
+    /** A header whose first field has no name, above a line that starts with a number. */
+    private static final Pattern DATA_FRAME = Pattern.compile("([,;\\t|]).*+\\R\\d++\\1");
+
+    private static final Pattern INDEX = Pattern.compile("\\d++");
+
     private final TextFile file;
     private final Consumer<String> notes;
     private final Set<String> noted = new HashSet<>();
+    private final char delimiter;
+    private final Records records;
+    private final Dialect dialect;
+    private final boolean isKnown;
+    private final boolean isSigned;
+    private final CsvFields meaning;
+    private final @Nullable Totals totals;
     private final Header header;
-    private final long linesAboveHeader;
-    private final String delimiter;
-    private final LineLimit text;
-    private final CSVParser parser;
-    private final Iterator<CSVRecord> records;
-    /** False if even the header is all in quotes. Then they do not set empty text apart from no value. */
-    private final boolean quotesMatter;
+    private final boolean isHeaderAssumed;
+    private final String heading;
+    private final BitSet quotedInHeader = new BitSet();
 
-    private @Nullable String[] values = {};
-    private List<String> fields = List.of();
-    private boolean startsWithQuote;
-    private long firstLine;
+    /** False while the header and each line have had quotes around every field. */
+    private boolean quotesMatter = true;
 
     public CsvLines(TextFile file, Header.Wanted wanted, FileOptions options, Consumer<String> notes) {
         this.file = file;
         this.notes = notes;
-        HeaderSearch.Found found = HeaderSearch.in(file.start(), wanted, options.delimiter);
-        if (found == null) {
-            throw new Failure(file.name() + " is empty: it needs a header");
-        }
-        header = found.header();
-        delimiter = found.format().getDelimiterString();
-        String above = file.start().substring(0, found.offset());
-        file.requireDecoded(above, 1);
-        linesAboveHeader = TextFile.lineBreaks(above);
+        Dialect given = givenDialect(file, options);
         try {
-            text = new LineLimit(file.from(found.offset()), options.maxLineChars, this::failure);
-            // In this mode the parser gives null for an empty field without quotes.
-            parser = found.format()
-                    .builder()
-                    .setQuoteMode(QuoteMode.ALL_NON_NULL)
-                    .get()
-                    .parse(text);
+            var search = new HeaderSearch(file.start(), given, wanted);
+            HeaderSearch.Found found =
+                    search.find(givenDelimiter(given, options), given.isDump() || options.header != null);
+            if (found == null && !given.isDump() && options.header == null) {
+                throw new Failure(file.name() + " is empty: it needs a header");
+            }
+            int offset = found == null ? 0 : found.offset();
+            var layout = found == null ? new Records.Layout(',', false) : found.layout();
+            delimiter = layout.delimiter();
+            String above = file.start().substring(0, offset);
+            file.requireDecoded(above, 1);
+            records = new Records(
+                    file.from(offset), given, layout, TextFile.lineBreaks(above) + 1, options.maxLineChars());
+
+            boolean hasHeader = found != null && options.header == null && (!given.isDump() || isHeader(found, wanted));
+            if (hasHeader) {
+                read();
+                refuse(Optional.ofNullable(records.fault()).map(this::withAdvice));
+                quotedInHeader.or(records.quoted());
+                quotesMatter = quotedInHeader.cardinality() < records.fields().size();
+            }
+            isSigned = hasHeader && !given.isDump() && Doubts.isSigned(records, delimiter);
+            boolean isDataFrame = options.dialect == null
+                    && DATA_FRAME
+                            .matcher(file.start())
+                            .region(offset, file.start().length())
+                            .lookingAt();
+            dialect = isSigned && file.hasByteOrderMark() ? Dialect.SPREADSHEET : isDataFrame ? Dialect.PANDAS : given;
+            isKnown = isSigned || isDataFrame || options.dialect != null;
+            totals = isSigned || dialect.isDump() ? Totals.KEEP : options.totals;
+            meaning = new CsvFields(dialect, isKnown, delimiter, options);
+            heading = hasHeader ? (file.hasByteOrderMark() ? "\ufeff" : "") + records.source() : "";
+            isHeaderAssumed = !hasHeader && options.header == null;
+            header = new Header(hasHeader ? texts() : Objects.requireNonNullElse(options.header, wanted.inOrder()));
+            if (dialect == Dialect.CQLSH) {
+                preview(search.records(offset, layout));
+            }
+            if (found != null) {
+                noteLayout(found);
+            }
         } catch (IOException e) {
             throw file.unreadable(1, e);
         }
-        records = parser.iterator();
-        read();
+        if (isHeaderAssumed && header.names().isEmpty()) {
+            throw failure("the file has no header; name its fields with --header");
+        }
         refuse(wanted.fault(header));
-        quotesMatter = !file.start().startsWith('"' + String.join('"' + delimiter + '"', fields) + '"', found.offset());
-        if (found.titled()) {
-            notes.accept(file.name() + ": the header is line " + firstLine + ", and what is above it is left out");
-        }
-        if (found.format().getIgnoreSurroundingSpaces()) {
-            noteOnce("the header has a space after each delimiter, so spaces around fields are left out unless quoted");
-        }
     }
 
     public Header header() {
         return header;
     }
 
+    /** Whether neither the file nor an option names the fields. */
+    public boolean isHeaderAssumed() {
+        return isHeaderAssumed;
+    }
+
     /** Spreadsheets write semicolons where the decimal mark is a comma. */
     public boolean suggestsDecimalComma() {
-        return delimiter.equals(";");
+        return delimiter == ';';
     }
 
     @Override
     public boolean next() {
         while (read()) {
-            boolean isSurelyData = quotesMatter && startsWithQuote;
-            if (!isSurelyData && header.isRepeatedBy(fields)) {
+            if (repeatsHeader()) {
                 noteOnce("this line repeats the header; all that do are left out");
-            } else if (isSurelyData || !isBlank()) {
-                refuse(header.misfit(fields));
-                if (hasPadding()) {
-                    noteOnce("a field has spaces around it; they are kept, in keys as in values");
-                }
+            } else if (!isEmpty() && !isTotals()) {
+                quotesMatter |=
+                        records.quoted().cardinality() < records.fields().size();
                 return true;
             }
         }
         return false;
     }
 
-    /** All of the current line, with empty text where it has no value. */
-    public List<String> fields() {
-        return fields;
+    @Override
+    public void check() {
+        List<String> fields = records.fields();
+        boolean isNumbered =
+                header.names().get(0).isEmpty() && INDEX.matcher(fields.get(0)).matches();
+        String fault = records.fault() != null
+                ? records.fault()
+                : header.misfit(fields, isNumbered ? 1 : 0).orElse(null);
+        if (fault != null) {
+            throw mayHaveEscapedQuote() ? Failure.fatal(withAdvice(fault)) : new Failure(fault);
+        } else if (isNumbered) {
+            noteOnce("the first field has no name and numbers the lines, as a data frame's index does; it is left out");
+        }
+        for (int i = 0; i < fields.size() && !isSigned && !dialect.isDump(); i++) {
+            if (fields.get(i).strip().length() < fields.get(i).length()) {
+                noteOnce("a field has spaces around it; they are kept, in keys as in values");
+            }
+        }
     }
 
     @Override
@@ -108,59 +148,143 @@ public final class CsvLines implements Lines {
     }
 
     @Override
-    public @Nullable String field(int index) {
-        return quotesMatter || !fields.get(index).isEmpty() ? values[index] : null;
+    public Field field(int index, boolean holdsText) {
+        return meaning.read(records.fields().get(index), records.quoted().get(index), quotesMatter, holdsText);
     }
 
     @Override
-    public boolean isNumber(int index) {
-        return false;
+    public Dialect dialect() {
+        return dialect;
     }
 
     @Override
-    public long lastLine() {
-        return linesAboveHeader + parser.getCurrentLineNumber();
+    public String heading() {
+        return heading;
+    }
+
+    @Override
+    public String source() {
+        return records.source();
     }
 
     @Override
     public Failure failure(String cause) {
-        return new Failure(file.name(), firstLine, cause);
+        return new Failure(file.name(), Math.max(1, records.line()), cause);
+    }
+
+    /** PostgreSQL's text has tabs, so a first line with commas and no tab is its CSV. */
+    private static Dialect givenDialect(TextFile file, FileOptions options) {
+        String first = file.start().lines().findFirst().orElse("");
+        return options.dialect == Dialect.POSTGRES && options.delimiter == null && first.matches("[^\t]*,[^\t]*")
+                ? Dialect.POSTGRES_CSV
+                : Objects.requireNonNullElse(options.dialect, Dialect.CSV);
+    }
+
+    private static @Nullable Character givenDelimiter(Dialect dialect, FileOptions options) {
+        if (options.delimiter != null) {
+            return options.delimiter;
+        } else if (dialect == Dialect.POSTGRES || dialect == Dialect.TSV) {
+            return '\t';
+        }
+        return dialect.isDump() ? Character.valueOf(',') : null;
+    }
+
+    /** One that is mostly names is a header with a mistake in it, and not data. */
+    private static boolean isHeader(HeaderSearch.Found first, Header.Wanted wanted) {
+        return wanted.fault(first.header()).isEmpty()
+                || 2 * first.matches() >= Math.max(1, first.header().names().size());
+    }
+
+    private void preview(Records start) throws IOException {
+        while (start.next() && start.source().endsWith("\n")) {
+            for (int i = 0; i < start.fields().size(); i++) {
+                meaning.preview(start.fields().get(i), start.quoted().get(i));
+            }
+        }
+    }
+
+    private void noteLayout(HeaderSearch.Found found) {
+        if (found.titled()) {
+            notes.accept(file.name() + ": the header is line " + records.line() + ", and what is above it is left out");
+        }
+        if (found.layout().trimsSpaces()) {
+            noteOnce("the header has a space after each delimiter, so spaces around fields are left out unless quoted");
+        }
+        if (isHeaderAssumed && !header.names().isEmpty()) {
+            notes.accept(file.name() + " has no header, so its fields are taken as " + String.join(",", header.names())
+                    + "; --header names others");
+        }
     }
 
     private boolean read() {
-        firstLine = lastLine() + 1;
-        text.startLine();
         try {
-            if (!records.hasNext()) {
+            if (!records.next()) {
                 return false;
             }
-        } catch (UncheckedIOException e) {
-            throw explain(Objects.requireNonNull(e.getCause()));
+        } catch (IOException e) {
+            throw file.unreadable(records.line(), e);
         }
-        CSVRecord record = records.next();
-        startsWithQuote = text.charAt(record.getCharacterPosition()) == '"';
-        values = record.values();
-        fields = Arrays.stream(values).map(value -> Objects.toString(value, "")).toList();
-        file.requireDecoded(String.join(",", fields), firstLine);
+        for (String field : records.fields()) {
+            if (!TextFile.isDecoded(field)) {
+                file.requireDecoded(records.source(), records.line());
+            }
+        }
+        if (records.isCut()) {
+            throw failure(withAdvice(String.valueOf(records.fault())));
+        }
         return true;
     }
 
-    private Failure explain(IOException cause) {
-        if (!(cause instanceof CSVException)) {
-            return file.unreadable(firstLine, cause);
+    private List<String> texts() {
+        return IntStream.range(0, records.fields().size())
+                .mapToObj(i ->
+                        meaning.text(records.fields().get(i), records.quoted().get(i)))
+                .toList();
+    }
+
+    /** An export puts quotes around all of a line that could pass for its header. */
+    private boolean repeatsHeader() {
+        BitSet quoted = records.quoted();
+        return !isHeaderAssumed
+                && header.isRepeatedBy(records.fields())
+                && (!quoted.get(0) || (quoted.equals(quotedInHeader) && !(isSigned && !quotesMatter)));
+    }
+
+    private boolean isEmpty() {
+        List<String> fields = records.fields();
+        if (dialect.isDump()) { // The second is how psql ends the data.
+            return fields.size() == 1
+                    && (fields.get(0).isEmpty()
+                            || (dialect == Dialect.POSTGRES && fields.get(0).equals("\\.")));
         }
-        return failure(
-                text.hasEnded()
-                        ? "a quote is opened and never closed"
-                        : "text follows a closing quote; inside quotes, write a quote twice");
+        for (String field : fields) {
+            if (!field.isBlank()) {
+                return false;
+            }
+        }
+        return !records.quoted().get(0) || !(quotesMatter || isSigned);
     }
 
-    private boolean isBlank() {
-        return fields.stream().allMatch(String::isBlank);
+    private boolean isTotals() {
+        if (totals == Totals.KEEP || !Doubts.looksLikeTotals(records.fields())) {
+            return false;
+        } else if (totals == null) {
+            throw failure(Text.quote(records.source().strip()) + " may be a line of totals: give --totals skip to"
+                    + " leave such lines out, or --totals keep if they are data");
+        }
+        noteOnce("this is a line of totals; all such are left out");
+        return true;
     }
 
-    private boolean hasPadding() {
-        return fields.stream().anyMatch(field -> field.strip().length() < field.length());
+    private boolean mayHaveEscapedQuote() {
+        return !isKnown && records.source().contains("\\\"");
+    }
+
+    private String withAdvice(String fault) {
+        return mayHaveEscapedQuote()
+                ? fault
+                        + ". It has \\\" for a quote; if cqlsh or DSBulk wrote it, give --format cqlsh or --format dsbulk"
+                : fault;
     }
 
     private void refuse(Optional<String> fault) {
@@ -171,7 +295,7 @@ public final class CsvLines implements Lines {
 
     private void noteOnce(String note) {
         if (noted.add(note)) {
-            notes.accept(file.name() + ", line " + firstLine + ": " + note);
+            notes.accept(file.name() + ", line " + records.line() + ": " + note);
         }
     }
 }

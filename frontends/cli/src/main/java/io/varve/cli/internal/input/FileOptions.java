@@ -7,6 +7,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -14,6 +15,43 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options of {@code import} that say how its file is written. */
 public final class FileOptions {
+    enum Totals {
+        SKIP,
+        KEEP
+    }
+
+    /** A line is on the heap several times over, as characters, strings and bytes. */
+    private static final int HEAP_BYTES_PER_CHAR = 16;
+
+    private static final int MAX_LINE_CHARS = 999_999_999;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = Dialect.Named.class,
+            description = "Who wrote it: cqlsh, dsbulk, postgres, postgres-csv or pandas; or csv, tsv, spreadsheet or"
+                    + " json. By default the content tells, and a doubt stops the import.")
+    public @Nullable Dialect dialect;
+
+    @Option(
+            names = "--header",
+            split = ",",
+            paramLabel = "COL",
+            description = "The names of the fields, for a file that has no header.")
+    @Nullable
+    List<String> header;
+
+    @Option(names = "--null", paramLabel = "TEXT", description = "What stands for no value.")
+    public @Nullable String nullText;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Set bad lines aside in this new file.")
+    @Nullable
+    Path rejects;
+
+    @Option(names = "--totals", paramLabel = "WHAT", description = "What to do with a line of totals: skip or keep.")
+    @Nullable
+    Totals totals;
+
     @Option(
             names = "--delimiter",
             paramLabel = "CHAR",
@@ -51,15 +89,40 @@ public final class FileOptions {
             description = "That of times which name none, such as Europe/Oslo or +01:00. UTC by default.")
     ZoneId zone = ZoneOffset.UTC;
 
+    @Option(names = "--cut-times", description = "Drop what a timestamp has below a millisecond.")
+    boolean cutsTimes;
+
+    @Option(names = "--blobs", paramLabel = "FORM", description = "How blobs are written: hex or base64.")
+    Spellings.@Nullable Blobs blobs;
+
+    @Option(
+            names = "--backslashes",
+            paramLabel = "HOW",
+            description = "In a file of cqlsh: doubled, or quadrupled as under Python 3.10 and later.")
+    CqlshEscapes.@Nullable Backslashes backslashes;
+
     @Option(
             names = "--max-line",
             paramLabel = "CHARS",
             converter = Length.class,
-            description = "The longest line. 1000000 by default.")
-    int maxLineChars = 1_000_000;
+            description = "The longest line. By default, what the heap has room for.")
+    private @Nullable Integer maxLineChars;
 
     public TextFile open(Path file) {
         return new TextFile(file, encoding);
+    }
+
+    /** Whether the file is JSON, by its format, its content or its name. DSBulk writes either. */
+    public boolean isJson(TextFile file) {
+        return dialect == Dialect.JSON
+                || ((dialect == null || dialect == Dialect.DSBULK)
+                        && (JsonLines.looksLike(file) || file.name().matches("(?is).*\\.(?:jsonl?|ndjson)(?:\\.gz)?")));
+    }
+
+    int maxLineChars() {
+        return maxLineChars != null
+                ? maxLineChars
+                : (int) Math.min(MAX_LINE_CHARS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHAR);
     }
 
     /** A tab is hard to type in a shell, so it also goes by name. */

@@ -18,6 +18,11 @@ public final class Header {
 
         /** Why a file cannot be imported under it. */
         Optional<String> fault(Header header);
+
+        /** The fields of a dump that has no header. Empty if there is no telling. */
+        default List<String> inOrder() {
+            return List.of();
+        }
     }
 
     private final List<String> names;
@@ -52,9 +57,9 @@ public final class Header {
                 .orElse(-1);
     }
 
-    /** Why a line of data does not fit under this header. */
-    Optional<String> misfit(List<String> fields) {
-        for (int i = 0; i < fields.size(); i++) {
+    /** Why a line of data does not fit under this header. Fields before {@code from} need no name. */
+    Optional<String> misfit(List<String> fields, int from) {
+        for (int i = from; i < fields.size(); i++) {
             if ((i >= width || names.get(i).isEmpty()) && !fields.get(i).isBlank()) {
                 return Optional.of("field " + (i + 1) + ", " + Text.quote(fields.get(i))
                         + ", has no name in the header; name it, or quote the field that has the delimiter in it");
@@ -73,7 +78,12 @@ public final class Header {
     boolean isRepeatedBy(List<String> fields) {
         return fields.size() >= width
                 && fields.get(width - 1).contains(names.get(width - 1))
-                && named().allMatch(i -> unpad(fields.get(i)).equals(names.get(i)));
+                && named().allMatch(i -> isName(unpad(fields.get(i)), names.get(i)));
+    }
+
+    /** After the byte order mark of a joined file, a quote opens no field. */
+    private static boolean isName(String field, String name) {
+        return field.equals(name) || field.equals('"' + name + '"');
     }
 
     static String unpad(String name) {

@@ -1,13 +1,11 @@
 package io.varve.cli.internal.input;
 
+import io.varve.cli.internal.input.Records.Layout;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.StringReader;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +20,18 @@ final class HeaderSearch {
     private static final Pattern PREAMBLE =
             Pattern.compile("(?:\"?sep=([^\"\\r\\n])\"?[,; \\t]*\\R)?", Pattern.CASE_INSENSITIVE);
 
-    private HeaderSearch() {}
+    private final String start;
+    private final Dialect dialect;
+    private final Header.Wanted wanted;
+
+    HeaderSearch(String start, Dialect dialect, Header.Wanted wanted) {
+        this.start = start;
+        this.dialect = dialect;
+        this.wanted = wanted;
+    }
 
     /** The offset is that of the header's first character, and {@code titled} says whether text lies above it. */
-    record Found(Header header, long matches, CSVFormat format, int offset, boolean titled) {
+    record Found(Header header, long matches, Layout layout, int offset, boolean titled) {
         private boolean beats(@Nullable Found other) {
             if (other == null || matches != other.matches) {
                 return other == null || matches > other.matches;
@@ -34,15 +40,20 @@ final class HeaderSearch {
         }
     }
 
-    /** The likeliest header, which may still lack a wanted name. Null if there is no text. */
-    static @Nullable Found in(String start, Header.Wanted wanted, @Nullable Character delimiter) {
+    /**
+     * The likeliest header, which may still lack a wanted name. Null if there is no text.
+     *
+     * @param onlyFirst whether no line but the first can be it
+     */
+    @Nullable
+    Found find(@Nullable Character delimiter, boolean onlyFirst) throws IOException {
         Matcher preamble = PREAMBLE.matcher(start);
         int from = preamble.lookingAt() ? preamble.end() : 0;
         String named = delimiter == null ? preamble.group(1) : delimiter.toString();
         String delimiters = named == null ? DELIMITERS : named;
         Found best = null;
         for (int i = 0; i < delimiters.length(); i++) {
-            Found found = with(delimiters.charAt(i), start, from, wanted);
+            Found found = onlyFirst ? first(delimiters.charAt(i), from) : with(delimiters.charAt(i), from);
             if (found != null && found.beats(best)) {
                 best = found;
             }
@@ -50,52 +61,47 @@ final class HeaderSearch {
         return best;
     }
 
-    private static CSVFormat.Builder format(char delimiter) {
-        return CSVFormat.RFC4180.builder().setDelimiter(delimiter);
+    Records records(int offset, Layout layout) throws IOException {
+        var text = new StringReader(start);
+        text.skip(offset);
+        return new Records(text, dialect, layout, 1, start.length());
     }
 
-    private static @Nullable Found with(char delimiter, String start, int from, Header.Wanted wanted) {
-        CSVFormat plain = format(delimiter).get();
-        CSVFormat spaced = format(delimiter).setIgnoreSurroundingSpaces(true).get();
+    private @Nullable Found first(char delimiter, int offset) throws IOException {
+        return start.isBlank() ? null : at(offset, new Layout(delimiter, false), false);
+    }
+
+    /** A title is prose and owes nothing to the rules for quotes, so faults are passed over. */
+    private @Nullable Found with(char delimiter, int from) throws IOException {
+        Records lines = records(from, new Layout(delimiter, false));
         Found best = null;
         int fullest = 0;
-        for (CSVRecord line : read(start.substring(from), plain, MAX_LINES)) {
-            int offset = from + (int) line.getCharacterPosition();
-            boolean isSpaced = hasSpaceAfterEachDelimiter(line.toList());
+        for (int i = 0, offset = from; i < MAX_LINES && lines.next(); i++) {
             // Read again, since a quote after a space only now opens a field.
-            CSVRecord fields =
-                    isSpaced ? read(start.substring(offset), spaced, 1).get(0) : line;
-            var header = new Header(fields.toList());
-            if (header.namedFields().size() > fullest) {
-                var found = new Found(header, wanted.matches(header), isSpaced ? spaced : plain, offset, fullest > 0);
-                if (wanted.fault(header).isEmpty()) {
+            Found found = at(offset, new Layout(delimiter, hasSpaceAfterEachDelimiter(lines)), fullest > 0);
+            if (found.header.namedFields().size() > fullest) {
+                if (wanted.fault(found.header).isEmpty()) {
                     return found;
                 }
                 best = found.beats(best) ? found : best;
-                fullest = header.namedFields().size();
+                fullest = found.header.namedFields().size();
             }
+            offset += lines.source().length();
         }
         return best;
     }
 
-    /** A header typed as {@code day, city, low} shows that in this file the spaces are layout, not data. */
-    private static boolean hasSpaceAfterEachDelimiter(List<String> fields) {
-        List<String> later =
-                fields.stream().skip(1).filter(field -> !field.isBlank()).toList();
-        return !later.isEmpty() && later.stream().allMatch(field -> field.startsWith(" "));
+    private Found at(int offset, Layout layout, boolean titled) throws IOException {
+        Records line = records(offset, layout);
+        line.next();
+        var header = new Header(line.fields());
+        return new Found(header, wanted.matches(header), layout, offset, titled);
     }
 
-    private static List<CSVRecord> read(String text, CSVFormat format, int lines) {
-        // A title is prose, and owes nothing to the rules for quotes.
-        CSVFormat lenient = format.builder()
-                .setTrailingData(true)
-                .setLenientEof(true)
-                .setMaxRows(lines)
-                .get();
-        try (CSVParser parser = CSVParser.parse(text, lenient)) {
-            return parser.getRecords();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** A header typed as {@code day, city, low} shows that in this file the spaces are layout, not data. */
+    private static boolean hasSpaceAfterEachDelimiter(Records line) {
+        List<String> later =
+                line.fields().stream().skip(1).filter(field -> !field.isBlank()).toList();
+        return !later.isEmpty() && later.stream().allMatch(field -> field.startsWith(" "));
     }
 }

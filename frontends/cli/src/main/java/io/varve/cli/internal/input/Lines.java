@@ -2,24 +2,28 @@ package io.varve.cli.internal.input;
 
 import io.varve.cli.internal.text.Failure;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The lines of data in a file, each as named fields. It starts before the first. */
 public interface Lines {
+    /** Throws only where the file cannot be read any further. */
     boolean next();
+
+    /** Throws if the current line is malformed. Its fields count only after that. */
+    void check();
 
     /** Those of the current line's fields. A field without a name is empty. */
     List<String> names();
 
-    /** Null where the file has no value, which is not the same as empty text. */
-    @Nullable
-    String field(int index);
+    /** @param holdsText whether it may be stored as it stands, so that no type would refuse an escape left in it */
+    Field field(int index, boolean holdsText);
 
-    /** Whether the file's syntax marks the field as a number, so that no convention of the file bears on how it is read. */
-    boolean isNumber(int index);
+    Dialect dialect();
 
-    /** The physical line on which the current one ends. */
-    long lastLine();
+    /** What must come before some of these lines, for them to be a file of the same kind. */
+    String heading();
+
+    /** The current line as text, with its line break. */
+    String source();
 
     /** Blames the physical line on which the current one starts. */
     Failure failure(String cause);

@@ -1,57 +1,97 @@
 package io.varve.cli.internal.input;
 
-import io.varve.Varve;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
+import io.varve.cli.internal.text.NewFile;
 import io.varve.cli.internal.text.Progress;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.CqlException;
 import io.varve.error.InvalidInputException;
 import io.varve.error.VarveException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a file's lines one by one, each atomically, so that whatever stops it can say exactly what was loaded. */
+/** Adds a file's lines to one batch, and commits it after the last. Whatever stops it before that loads nothing. */
 public final class Load {
-    private final Lines lines;
-    private final Progress progress;
-    private final Consumer<String> notes;
-    private final Lock writing = new ReentrantLock(true);
-    private final boolean hasLines;
-    // Only the importing thread changes these, under the lock, so only the shutdown hook needs it to read them.
-    private long loaded;
-    private long lastLoadedLine;
+    private static final int MAX_NOTED_REJECTS = 100;
+    private static final Duration SIGNAL_DELAY = Duration.ofMillis(200);
 
-    /** Reads the first line, so that a mistake there is found before a store is created. */
-    public Load(TextFile file, Lines lines, Console console) {
-        this.lines = lines;
-        progress = console.progress(file::fractionRead);
-        notes = console::note;
-        hasLines = next();
+    /** Where the lines go. */
+    public interface Target {
+        /** Adds the current line to the batch, or throws why it cannot. */
+        void add();
+
+        /** False once a line that was refused has left a part of itself in the batch. */
+        boolean isWhole();
+
+        /** After the last line. It throws what only the whole file can show. */
+        default void finish() {}
+
+        /** Returns once the batch would survive a power cut. */
+        void commit();
     }
 
-    /** Returns the number of lines, once they would survive a power cut. */
-    public long into(Varve db, Runnable writeLine) {
+    private final TextFile file;
+    private final Lines lines;
+    private final @Nullable Path rejectsPath;
+    private final Console console;
+    private final boolean hasLines;
+    private final Lock committing = new ReentrantLock();
+
+    @GuardedBy("committing")
+    private boolean isCommitted;
+
+    private long loaded;
+    private long rejected;
+
+    /** Reads the first line, so that a mistake there is found before a store is created. */
+    public Load(TextFile file, Lines lines, FileOptions options, Console console) {
+        this.file = file;
+        this.lines = lines;
+        this.console = console;
+        rejectsPath = options.rejects;
+        hasLines = next();
+        if (hasLines && rejectsPath == null) {
+            try {
+                lines.check();
+            } catch (Failure e) {
+                throw stoppedAtLine(e, !e.isFatal());
+            }
+        }
+    }
+
+    /** Returns a summary. */
+    public String into(Target target, Object name) {
         var lastWords = new Thread(this::interrupted);
         Runtime.getRuntime().addShutdownHook(lastWords);
-        try {
+        Progress progress = console.progress(file::fractionRead);
+        try (NewFile rejects = rejectsPath == null ? null : new NewFile(rejectsPath)) {
             for (boolean more = hasLines; more; more = next()) {
-                write(writeLine);
-                progress.update(loaded);
+                add(target, rejects);
+                progress.update(loaded + rejected);
             }
-            db.sync();
-            return loaded;
+            if (loaded == 0 && rejected > 0) {
+                throw stopped(file.name() + " has no line that can be loaded");
+            }
+            finish(target);
+            commit(target, rejected == 0 ? null : rejects);
+        } catch (VarveException e) {
+            throw new Failure(Text.sentence(e.getMessage()) + " Run the import again once the store is mended.");
         } finally {
             progress.close();
             forget(lastWords);
         }
+        return "Imported " + Text.count(loaded, "line") + " into " + name
+                + (rejected == 0 ? "." : ", and set " + Text.number(rejected) + " aside in " + rejectsPath + ".");
     }
 
-    public Failure stopped(@Nullable String cause) {
-        return new Failure(
-                Text.sentence(cause) + " " + account() + (loaded == 0 ? "" : " Mend the file, and import it again."));
+    public static Failure stopped(@Nullable String cause) {
+        return new Failure(Text.sentence(cause) + " Nothing was loaded.");
     }
 
     private boolean next() {
@@ -62,35 +102,66 @@ public final class Load {
         }
     }
 
-    private void write(Runnable writeLine) {
-        writing.lock();
+    private void add(Target target, @Nullable NewFile rejects) {
         try {
-            writeLine.run();
+            lines.check();
+            target.add();
             loaded++;
-            lastLoadedLine = lines.lastLine();
         } catch (Failure | InvalidInputException | CqlException e) {
-            throw stopped(lines.failure(String.valueOf(e.getMessage())).getMessage());
-        } catch (VarveException e) {
-            // Lines that were taken but not yet synced may be lost, so no count is promised.
-            throw new Failure(Text.sentence(e.getMessage())
-                    + " The import is incomplete; run it again once the store is mended.");
-        } finally {
-            writing.unlock();
+            boolean canGoOn = target.isWhole() && !(e instanceof Failure failure && failure.isFatal());
+            if (rejects == null || !canGoOn) {
+                throw stoppedAtLine(e, canGoOn);
+            }
+            String text = (rejected++ == 0 ? lines.heading() : "") + lines.source();
+            rejects.out().write(writer -> writer.write(text));
+            if (rejected <= MAX_NOTED_REJECTS) {
+                console.note(lines.failure(String.valueOf(e.getMessage())).getMessage()
+                        + (rejected == MAX_NOTED_REJECTS ? ". No more causes are printed" : ""));
+            }
         }
     }
 
-    /** On Ctrl-C or SIGTERM. The lock is kept, so that no line is written after the count. */
-    @SuppressWarnings("LockNotBeforeTry")
-    private void interrupted() {
-        writing.lock();
-        notes.accept("the import was interrupted. " + account());
+    private Failure stoppedAtLine(RuntimeException cause, boolean couldGoOn) {
+        Failure failure =
+                stopped(lines.failure(String.valueOf(cause.getMessage())).getMessage());
+        return couldGoOn ? new Failure(failure.getMessage() + " --rejects FILE sets bad lines aside.") : failure;
     }
 
-    private String account() {
-        return loaded == 0
-                ? "Nothing was loaded."
-                : "Loaded " + Text.count(loaded, "line") + " of data, up to and including line " + lastLoadedLine
-                        + ", and nothing after.";
+    private void finish(Target target) {
+        try {
+            if (hasLines) {
+                target.finish();
+            }
+        } catch (Failure e) {
+            throw stopped(file.name() + ": " + e.getMessage());
+        }
+    }
+
+    private void commit(Target target, @Nullable NewFile rejects) {
+        if (file.fractionRead().isEmpty() && hasLines) {
+            // Ctrl-C also ends the program that fills a pipe, and that end of file may outrun the signal.
+            LockSupport.parkNanos(SIGNAL_DELAY.toNanos());
+        }
+        committing.lock();
+        try {
+            if (rejects != null) {
+                rejects.sync();
+            }
+            target.commit();
+            isCommitted = true;
+            if (rejects != null) {
+                rejects.publish();
+            }
+        } finally {
+            committing.unlock();
+        }
+    }
+
+    /** On Ctrl-C or SIGTERM. The lock is kept, so that no commit follows the message. */
+    @SuppressWarnings({"LockNotBeforeTry", "GuardedBy"})
+    private void interrupted() {
+        committing.lock();
+        console.note("the import was interrupted" + (isCommitted ? " after all was loaded." : ". Nothing was loaded."));
     }
 
     private static void forget(Thread hook) {

@@ -38,8 +38,6 @@ final class Numbers {
     /** Accounts write a negative number in brackets, or with its sign last. */
     private static final Pattern DEBIT = Pattern.compile("\\((.+)\\)|(.+)-");
 
-    private static final Pattern WHOLE = Pattern.compile("-?\\d++");
-
     private final Convention<Mark> mark;
     private final boolean doubtsPoints;
 
@@ -49,10 +47,21 @@ final class Numbers {
         this.doubtsPoints = doubtsPoints;
     }
 
-    /** As a program would write it, or empty if it is no number. */
-    Optional<String> read(String text) {
-        if (WHOLE.matcher(text).matches()) {
+    /**
+     * As a program would write it, or empty if it is no number.
+     *
+     * @param isWhole whether it is for a whole number, where 12.000 is as likely to be twelve thousand
+     */
+    Optional<String> read(String text, boolean isWhole) {
+        int first = text.startsWith("-") ? 1 : 0;
+        int point = endOfDigits(text, first);
+        if (point > first && point == text.length()) {
             return Optional.of(text);
+        } else if (point > first
+                && mark.chosen() == Mark.POINT
+                && text.charAt(point) == '.'
+                && endOfDigits(text, point + 1) == text.length()) {
+            return Optional.of(text); // Most numbers are one of these two, and need none of the patterns.
         }
         Matcher debit = DEBIT.matcher(text);
         String signed =
@@ -65,11 +74,19 @@ final class Numbers {
         Mark used;
         if (withPoint == null || withComma == null) {
             used = mark.shownBy(text, withPoint == null ? Mark.COMMA : Mark.POINT);
-        } else if (mark.chosen() == null && !doubtsPoints && text.contains(".")) {
-            used = mark.shownBy(text, Mark.POINT);
+        } else if (mark.chosen() == null && !doubtsPoints && !isWhole && text.contains(".")) {
+            used = mark.assumedFor(text, Mark.POINT);
         } else {
             used = mark.settle(text, Mark.POINT, withPoint, Mark.COMMA, withComma);
         }
         return Optional.ofNullable(used == Mark.POINT ? withPoint : withComma);
+    }
+
+    private static int endOfDigits(String text, int from) {
+        int end = from;
+        while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+            end++;
+        }
+        return end;
     }
 }

@@ -33,6 +33,7 @@ public final class TextFile implements AutoCloseable {
 
     private final String name;
     private final Charset encoding;
+    private final boolean hasByteOrderMark;
     private final BoundedInputStream counted;
     private final long sizeBytes;
     private final Reader reader;
@@ -70,7 +71,8 @@ public final class TextFile implements AutoCloseable {
                             ByteOrderMark.UTF_32LE,
                             ByteOrderMark.UTF_32BE)
                     .get();
-            encoding = text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : unmarked;
+            hasByteOrderMark = text.hasBOM();
+            encoding = hasByteOrderMark ? Charset.forName(text.getBOMCharsetName()) : unmarked;
             reader = new InputStreamReader(
                     text,
                     encoding.newDecoder()
@@ -110,20 +112,33 @@ public final class TextFile implements AutoCloseable {
         return rest;
     }
 
-    /** The whole text, with each line ending in LF. */
     public String whole(int maxChars) {
         String text = read(maxChars + 1);
         if (text.length() > maxChars) {
             throw new Failure(name + " is longer than " + Text.count(maxChars, "character"));
         }
         requireDecoded(text, 1);
-        return text.replaceAll("\r\n?", "\n");
+        return text;
     }
 
     public OptionalDouble fractionRead() {
         return sizeBytes == 0
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(Math.min(1, (double) counted.getCount() / sizeBytes));
+    }
+
+    boolean hasByteOrderMark() {
+        return hasByteOrderMark;
+    }
+
+    /** A quick test, which may also be false of valid text. {@link #requireDecoded} is exact. */
+    static boolean isDecoded(String text) {
+        return text.indexOf(UNDECODABLE) < 0;
+    }
+
+    static String tooLong(int maxChars) {
+        return "it is longer than " + Text.count(maxChars, "character")
+                + ", or has a quote that is never closed; --max-line raises the limit";
     }
 
     /** Refuses text from this file, which starts on the given line, if any of its bytes could not be decoded. */
@@ -143,9 +158,7 @@ public final class TextFile implements AutoCloseable {
         return new Failure(
                 name,
                 line,
-                gzipped
-                        ? "the gzip data is cut short or damaged, and damage may have spoilt earlier lines too"
-                        : "it cannot be read: " + cause.getMessage());
+                gzipped ? "the gzip data is cut short or damaged" : "it cannot be read: " + cause.getMessage());
     }
 
     static long lineBreaks(String text) {

@@ -23,7 +23,7 @@ record Completion(Session session) implements Completer {
     private static final Set<String> BEFORE_TABLE =
             Set.of("from", "into", "update", "table", "view", "truncate", "on", "flush", "compact");
     private static final List<String> FIRST_WORDS = List.of(
-            "alter apply begin compact create delete describe drop exit flush format help insert paging select truncate update use"
+            "alter apply begin clear compact create delete describe drop exit expand flush format help insert paging select truncate update use"
                     .split(" "));
 
     /** Each name as it goes into a statement. */

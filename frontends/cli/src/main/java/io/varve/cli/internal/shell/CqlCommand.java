@@ -37,7 +37,10 @@ public final class CqlCommand implements Runnable {
     @ArgGroup
     private Source source = new Source();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, spreadsheet or json.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), csv, tsv, spreadsheet or json.")
     private Format format = Format.TABLE;
 
     @Option(
@@ -61,7 +64,7 @@ public final class CqlCommand implements Runnable {
         // The script comes first, so that one which cannot be read creates nothing.
         String script = readScript();
         Options options = Options.defaults().readOnly(readOnly).createIfMissing(keyspace == null);
-        try (Cql cql = Cql.open(directory, options)) {
+        try (Cql cql = Stores.noteIfNew(directory, console::note, () -> Cql.open(directory, options))) {
             Session session = cql.session();
             if (keyspace != null) {
                 session.execute("USE " + CqlText.name(Stores.storedKeyspace(cql.store(), keyspace)));
@@ -88,12 +91,14 @@ public final class CqlCommand implements Runnable {
     }
 
     private void runScript(String script, Session session) {
-        var results = new Results(console.out(), format, console.printsToTerminal());
+        var results = new Results(console.out(), format, console.printsToTerminal(), console::width);
         List<Script.Statement> statements = Script.split(script);
         for (int done = 0; done < statements.size(); done++) {
             Script.Statement statement = statements.get(done);
             if (Shell.isExit(statement.toString())) {
                 return;
+            } else if (Shell.setsExpand(statement.toString(), results)) {
+                continue;
             }
             try {
                 results.print(statement, statement.prepare(session).execute(), Pager.NONE);

@@ -1,6 +1,5 @@
 package io.varve.cli.internal.shell;
 
-import io.varve.cql.Script;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -11,7 +10,7 @@ import org.jline.reader.Parser;
 final class LineParser implements Parser {
     @Override
     public ParsedLine parse(String line, int cursor, ParseContext context) {
-        if (context == ParseContext.ACCEPT_LINE && !Shell.COMMAND.matcher(line).matches() && Script.awaitsMore(line)) {
+        if (context == ParseContext.ACCEPT_LINE && Shell.awaitsMore(line)) {
             throw new EOFError(-1, -1, "the statement goes on");
         }
         int start = cursor;

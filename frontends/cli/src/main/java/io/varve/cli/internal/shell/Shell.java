@@ -28,38 +28,32 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.InfoCmp.Capability;
 import org.jspecify.annotations.Nullable;
 
 /** Reads statements from a terminal and runs them, until it is told to exit. */
 final class Shell {
     /** What the shell itself takes, with or without a semicolon. */
-    static final Pattern COMMAND = Pattern.compile(
-            "\\s*(exit|quit|help|\\?|paging|format)(?:\\h+(\\w+))?\\h*;?\\s*", Pattern.CASE_INSENSITIVE);
+    private static final Pattern COMMAND = Pattern.compile(
+            "\\s*(exit|quit|help|\\?|clear|cls|expand|paging|format)(?:\\h+([\\w\\h]+?))?\\h*;?\\s*",
+            Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern EXPAND = Pattern.compile("(?i)\\s*expand\\s+(on|off|auto)\\s*;?\\s*");
 
     /** Stopping any other half-way would leave the user unsure of what it did. */
     private static final Set<String> CANCELLABLE = Set.of("select", "describe", "desc", "flush", "compact");
-
-    private static final String HELP = """
-            End a statement with a semicolon. It may have several lines.
-              DESCRIBE KEYSPACES;  DESCRIBE TABLES;  DESCRIBE name;   show the schema
-              USE keyspace;                                           chooses a keyspace
-              FLUSH [table];  COMPACT [table];                        write memtables, merge runs
-              FORMAT table|csv|json                                   chooses how rows are printed
-              PAGING on|off                                           stops after each screen, or not
-              EXIT, or Ctrl-D
-            Tab completes, Up and Ctrl-R go through the history, and Ctrl-C cancels a query or drops a line.""";
 
     private final Session session;
     private final Console console;
     private final ScreenPager screen;
     private final Cancellation cancellation = new Cancellation();
     private final LineReader reader;
-    private Format format;
+    private final Results results;
     private boolean paging = true;
 
     private Shell(Terminal terminal, Session session, Format format, Console console) {
         this.session = session;
-        this.format = format;
+        results = new Results(console.out(), format, true, terminal::getWidth);
         this.console = console;
         screen = new ScreenPager(terminal);
         terminal.handle(Terminal.Signal.INT, signal -> {
@@ -96,13 +90,29 @@ final class Shell {
 
     /** The error's message, unless the statement is one of cqlsh's own. */
     static String explain(Script.Statement statement, VarveException error) {
-        return switch (statement.keyword()) {
-            case "copy" -> "COPY belongs to cqlsh; use varve import and varve export";
-            case "source" -> "SOURCE belongs to cqlsh; use varve cql -f";
-            case "capture", "consistency", "expand", "login", "serial", "show", "tracing" ->
-                statement.keyword().toUpperCase(Locale.ROOT) + " belongs to cqlsh, and has no use here; leave it out";
-            default -> String.valueOf(error.getMessage());
-        };
+        String advice = Help.insteadOf(statement.keyword(), statement.toString());
+        return advice.isEmpty() ? String.valueOf(error.getMessage()) : advice;
+    }
+
+    /** Whether to read another line. A command needs no semicolon, and nor does one of another shell to be answered. */
+    static boolean awaitsMore(String text) {
+        List<Script.Statement> statements = Script.split(text);
+        Script.Statement last = statements.isEmpty() ? null : statements.get(statements.size() - 1);
+        boolean isCommand = COMMAND.matcher(text).matches()
+                || (last != null
+                        && (COMMAND.matcher(last.toString()).matches()
+                                || !Help.insteadOf(last.keyword(), last.toString())
+                                        .isEmpty()));
+        return !isCommand && Script.awaitsMore(text);
+    }
+
+    /** Obeys the text if it is an EXPAND with a setting. */
+    static boolean setsExpand(String text, Results results) {
+        Matcher command = EXPAND.matcher(text);
+        if (command.matches()) {
+            results.expand = Results.Expand.valueOf(command.group(1).toUpperCase(Locale.ROOT));
+        }
+        return command.matches();
     }
 
     private void loop() {
@@ -147,9 +157,20 @@ final class Shell {
                         .filter(each -> each.toString().equals(argument))
                         .findFirst()
                         .ifPresentOrElse(
-                                chosen -> format = chosen,
-                                () -> console.note("the format is " + format + "; FORMAT takes table, csv or json"));
-            default -> HELP.lines().forEach(console.out()::line);
+                                chosen -> results.format = chosen,
+                                () -> console.note(
+                                        "the format is " + results.format + "; FORMAT takes table, csv, tsv or json"));
+            case "expand" -> {
+                if (!setsExpand(command.group(), results)) {
+                    console.note("expand is " + results.expand.name().toLowerCase(Locale.ROOT)
+                            + "; EXPAND takes on, off or auto");
+                }
+            }
+            case "clear", "cls" -> {
+                screen.terminal().puts(Capability.clear_screen);
+                screen.terminal().flush();
+            }
+            default -> Help.on(argument).forEach(console.out()::line);
         }
         return true;
     }
@@ -177,7 +198,7 @@ final class Shell {
                 cancellation.allow();
             }
             try (Result result = statement.prepare(session).execute()) {
-                new Results(console.out(), format, true).print(statement, result, paging ? screen : Pager.NONE);
+                results.print(statement, result, paging ? screen : Pager.NONE);
             }
             return true;
         } catch (InterruptedCallException e) {

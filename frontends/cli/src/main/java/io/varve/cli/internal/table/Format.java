@@ -6,38 +6,30 @@ import java.util.stream.Stream;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** How rows are printed or read. */
+/** How rows are printed. */
 public enum Format {
     TABLE,
     CSV,
+    TSV,
     /** CSV in which no cell runs as a formula. */
     SPREADSHEET,
     /** An object on each line. */
     JSON;
-
-    /** What a file's name suggests. */
-    public static Format of(String fileName) {
-        return fileName.matches("(?is).*\\.(?:jsonl?|ndjson)(?:\\.gz)?") ? JSON : CSV;
-    }
-
-    public boolean isJson() {
-        return this == JSON;
-    }
 
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Reads the option of an import or an export, for which a printed table is no format. */
+    /** Reads the option of an export, for which a printed table is no format. */
     public static final class OfFile implements ITypeConverter<Format> {
         @Override
         public Format convert(String text) {
-            return Stream.of(CSV, SPREADSHEET, JSON)
+            return Stream.of(CSV, TSV, SPREADSHEET, JSON)
                     .filter(format -> format.name().equalsIgnoreCase(text))
                     .findFirst()
                     .orElseThrow(() -> new TypeConversionException(
-                            Text.quote(text) + " is not csv, spreadsheet or json, which is JSON Lines"));
+                            Text.quote(text) + " is not csv, tsv, spreadsheet or json, which is JSON Lines"));
         }
     }
 }

@@ -3,12 +3,17 @@ package io.varve.cli.internal.table;
 import io.varve.cli.internal.family.FamilyName;
 import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.input.CsvLines;
+import io.varve.cli.internal.input.Dialect;
+import io.varve.cli.internal.input.Field;
+import io.varve.cli.internal.input.Field.Form;
 import io.varve.cli.internal.input.FileOptions;
 import io.varve.cli.internal.input.JsonLines;
 import io.varve.cli.internal.input.Lines;
 import io.varve.cli.internal.input.Load;
+import io.varve.cli.internal.input.SeenKeys;
 import io.varve.cli.internal.input.Spellings;
 import io.varve.cli.internal.input.TextFile;
+import io.varve.cli.internal.table.ColumnMatch.Place;
 import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
@@ -18,47 +23,68 @@ import io.varve.cql.CqlException;
 import io.varve.cql.CqlText;
 import io.varve.cql.DataType;
 import io.varve.cql.internal.inspect.StoredTable;
+import io.varve.cql.internal.transfer.LiteralReader.Syntax;
+import io.varve.cql.internal.transfer.TableLoader;
 import io.varve.error.NotAStoreException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Loads CSV or JSON Lines into a CQL table. Fields are bound as values, and never become part of a statement. */
-public final class TableImport {
+/** Loads delimited text or JSON into a CQL table. Fields become values, and never part of a statement. */
+public final class TableImport implements Load.Target {
     /** What people, data frames and failed spreadsheet formulas leave in place of a value. */
-    private static final Pattern LIKE_NULL =
-            Pattern.compile("(?i)#?n/?a|#[\\w/]+[!?]|null|none|nil|nan|nat|[-?]|\\\\N");
+    private static final Pattern LIKE_NULL = Pattern.compile("(?i)#?n/?a|#[\\w/]+[!?]|null|none|nil|nan|nat|[-?]");
 
-    private final Cql cql;
-    private final StoredTable table;
+    private static final String WITHOUT_TABLE = ". Create the table with varve cql, or give --row to load a family.";
+
+    private final TableLoader loader;
     private final List<ColumnSpec> columns;
-    private final TableOptions options;
+    private final int partitionKeys;
+    private final int keys;
+    private final boolean[] holdsText;
     private final ColumnMatch match;
     private final Lines lines;
     private final Spellings spellings;
-    private final Load load;
+    private final ValueReader values;
+    private final @Nullable AssumedOrder order;
+    private final SeenKeys seen = new SeenKeys();
     private final Consumer<String> notes;
     private List<String> matchedNames = List.of();
-    private int[] indexes = {};
+    private List<Place> places = List.of();
 
     private TableImport(
-            Cql cql, StoredTable table, TextFile file, FileOptions fileOptions, TableOptions options, Console console) {
-        this.cql = cql;
-        this.table = table;
-        this.options = options;
-        columns = table.columns();
-        match = new ColumnMatch(table, options.ignored);
-        boolean isJson = options.format == null
-                ? JsonLines.looksLike(file) || Format.of(file.name()).isJson()
-                : options.format.isJson();
-        lines = isJson ? new JsonLines(file, fileOptions) : new CsvLines(file, match, fileOptions, console::note);
-        spellings = new Spellings(fileOptions, lines instanceof CsvLines csv && csv.suggestsDecimalComma());
+            TableLoader loader,
+            StoredTable table,
+            TextFile file,
+            FileOptions options,
+            ColumnMatch match,
+            Console console) {
+        this.loader = loader;
+        this.match = match;
         notes = console::note;
-        load = new Load(file, lines, console);
+        columns = table.columns();
+        partitionKeys = table.partitionKey().size();
+        keys = partitionKeys + table.clustering().size();
+        holdsText = new boolean[columns.size()];
+        for (int i = 0; i < holdsText.length; i++) {
+            holdsText[i] = ValueReader.holdsText(columns.get(i).type());
+        }
+        lines = options.isJson(file)
+                ? new JsonLines(file, options, columns.get(0).type().parts().isEmpty())
+                : new CsvLines(file, match, options, notes);
+        Dialect dialect = lines.dialect();
+        spellings = new Spellings(options, dialect, lines instanceof CsvLines csv && csv.suggestsDecimalComma());
+        values = new ValueReader(spellings, dialect, options.nullText);
+        order = lines instanceof CsvLines csv && csv.isHeaderAssumed() && dialect.syntax() == Syntax.POSTGRES
+                ? new AssumedOrder(
+                        match.columnsInOrder(),
+                        keys,
+                        new ValueReader(new Spellings(options, dialect, false), dialect, options.nullText))
+                : null;
     }
 
     /** Returns a summary. */
@@ -66,75 +92,126 @@ public final class TableImport {
             Path directory,
             FamilyName name,
             TextFile file,
-            FileOptions fileOptions,
-            TableOptions options,
+            FileOptions options,
+            List<String> ignored,
             Console console) {
-        String advice = ". Create the table with varve cql, or give --row to load a family.";
         try (Cql cql = Cql.open(directory, Stores.existing())) {
-            StoredTable table;
-            try {
-                table = Stores.table(cql, name);
-            } catch (Failure e) {
-                throw new Failure(e.getMessage() + advice);
-            }
-            return new TableImport(cql, table, file, fileOptions, options, console).load();
+            return run(cql, name, file, options, ignored, console);
         } catch (NotAStoreException e) {
-            throw new Failure(e.getMessage() + advice);
+            throw new Failure(e.getMessage() + WITHOUT_TABLE);
         }
     }
 
-    private String load() {
-        var writer = new RowWriter(cql.session(), table);
-        long loaded = load.into(cql.store(), () -> writer.write(values()));
-        return "Imported " + Text.count(loaded, "line") + " into " + table + ".";
+    /** Into a store that is open, and that nothing else writes to. */
+    public static String run(
+            Cql cql, FamilyName name, TextFile file, FileOptions options, List<String> ignored, Console console) {
+        StoredTable table;
+        try {
+            table = Stores.table(cql, name);
+        } catch (Failure e) {
+            throw new Failure(e.getMessage() + WITHOUT_TABLE);
+        }
+        try (var loader = new TableLoader(cql, table)) {
+            var target = new TableImport(loader, table, file, options, new ColumnMatch(table, ignored), console);
+            return new Load(file, target.lines, options, console).into(target, table) + target.seen.account();
+        }
     }
 
-    private @Nullable Object[] values() {
+    @Override
+    public void add() {
         if (!lines.names().equals(matchedNames)) {
-            indexes = match.adopt(lines.names(), notes);
+            places = match.adopt(lines.names(), notes);
             matchedNames = List.copyOf(lines.names());
         }
-        @Nullable Object[] values = new Object[columns.size()];
-        Arrays.fill(values, Cql.UNSET);
-        for (int field = 0; field < indexes.length; field++) {
-            if (indexes[field] != ColumnMatch.IGNORED) {
-                values[indexes[field]] = value(field, columns.get(indexes[field]));
+        TableLoader.Row row = loader.newRow();
+        for (int field = 0; field < places.size(); field++) {
+            if (!places.get(field).isIgnored()) {
+                read(field, places.get(field), row);
             }
         }
-        return values;
+        if (lines.dialect() == Dialect.CQLSH) {
+            fillEmptyKeys(row);
+        }
+        loader.add(row);
+        if (order != null) {
+            order.see(field -> lines.field(field, false));
+        }
+        byte[][] key = new byte[keys][];
+        Arrays.setAll(key, row::get);
+        seen.add(key);
     }
 
-    private @Nullable ByteBuffer value(int field, ColumnSpec column) {
-        String text = lines.field(field);
-        DataType type = column.type();
-        boolean isText = type.kind() == DataType.Kind.TEXT || type.kind() == DataType.Kind.ASCII;
-        if (text == null
-                || text.equals(options.nullText)
-                || (!isText && Spellings.trim(text).isEmpty())) {
-            return null;
+    @Override
+    public boolean isWhole() {
+        return loader.isWhole();
+    }
+
+    @Override
+    public void finish() {
+        if (order != null) {
+            order.check();
         }
-        String bare = options.format == Format.SPREADSHEET ? Formulas.unguard(text) : text;
+    }
+
+    @Override
+    public void commit() {
+        loader.commit();
+    }
+
+    private void read(int index, Place place, TableLoader.Row row) {
+        int column = place.column();
+        TimeField time = place.time();
+        String text = "";
         try {
-            return CqlText.parse(type, isText ? bare : respell(type, bare, lines.isNumber(field)));
+            Field field = lines.field(index, time == null && holdsText[column]);
+            text = field.text();
+            if (time == null) {
+                row.set(column, value(column, field));
+            } else if (time == TimeField.WRITETIME) {
+                row.writtenAt(column, time.parse(text, spellings, loader.nowMillis()));
+            } else {
+                row.expireAt(column, time.parse(text, spellings, loader.nowMillis()));
+            }
         } catch (Failure | CqlException e) {
-            throw new Failure("in " + CqlText.name(column.name()) + ", " + e.getMessage()
-                    + (LIKE_NULL.matcher(text).matches() ? "; if it stands for no value, name it with --null" : ""));
+            String name = time == null ? CqlText.name(columns.get(column).name()) : matchedNames.get(index);
+            String message = "in " + name + ", " + e.getMessage() + advice(text);
+            throw e instanceof Failure failure && failure.isFatal() ? Failure.fatal(message) : new Failure(message);
         }
     }
 
-    private String respell(DataType type, String text, boolean isNumber) {
-        if (text.startsWith("blob_as_")) {
-            return text;
+    private byte @Nullable [] value(int column, Field field) {
+        DataType type = columns.get(column).type();
+        if (column < keys && field.form() == Form.STRUCTURE && type.parts().isEmpty()) {
+            throw new Failure(Text.quote(field.text()) + " is several values, where a key has one; JSON needs an"
+                    + " object for each row, as pandas writes with orient='records'");
         }
-        return switch (type.kind()) {
-            case TINYINT, SMALLINT, INT, BIGINT, COUNTER, VARINT ->
-                isNumber ? Spellings.withoutZeroFraction(text) : spellings.wholeNumber(text);
-            case DECIMAL, FLOAT, DOUBLE -> isNumber ? text : spellings.number(text);
-            case BOOLEAN -> Spellings.truth(text);
-            case TIMESTAMP -> spellings.timestamp(text);
-            case DATE -> spellings.date(text);
-            case TIME -> Spellings.time(text);
-            default -> Spellings.trim(text);
-        };
+        // A key is never null, so there two quotes leave no doubt.
+        return values.read(type, column < keys && field.form() == Form.QUOTED_GAP ? new Field("", Form.TEXT) : field);
+    }
+
+    private String advice(String text) {
+        if (LIKE_NULL.matcher(text).matches()) {
+            return "; if it stands for no value, name it with --null";
+        }
+        return text.startsWith("\\") && lines.dialect() == Dialect.CSV
+                ? "; if PostgreSQL wrote the file, give --format postgres"
+                : "";
+    }
+
+    /** cqlsh writes null and empty text alike, but a key is null only on a line that has nothing but static values. */
+    private void fillEmptyKeys(TableLoader.Row row) {
+        int[] given = IntStream.range(partitionKeys, columns.size())
+                .filter(column -> row.get(column) != null)
+                .toArray();
+        boolean isStatic = given.length > 0 && Arrays.stream(given).allMatch(loader::isStatic);
+        for (int field = 0; field < places.size(); field++) {
+            int column = places.get(field).column();
+            if (column >= 0
+                    && column < (isStatic ? partitionKeys : keys)
+                    && ValueReader.isText(columns.get(column).type())
+                    && lines.field(field, true).form() == Form.GAP) {
+                row.set(column, new byte[0]);
+            }
+        }
     }
 }

@@ -32,6 +32,15 @@ public final class Table {
         lines.forEach(line -> out.line(format(line)));
     }
 
+    /** That of the widest line that {@link #print} would give. */
+    public int width(Lines lines) {
+        measure(headings);
+        lines.forEach(this::measure);
+        int[] widest = {Text.width(format(headings))};
+        lines.forEach(line -> widest[0] = Math.max(widest[0], Text.width(format(line))));
+        return widest[0];
+    }
+
     private void measure(List<String> line) {
         for (int i = 0; i < widths.length; i++) {
             int width = Text.width(line.get(i));

@@ -1,5 +1,6 @@
 package io.varve.cli.internal.text;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
@@ -58,6 +59,11 @@ public final class Text {
     public static String quote(String text) {
         boolean cut = text.codePointCount(0, text.length()) > QUOTED_CHARS;
         return '"' + (cut ? text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS)) + "..." : text) + '"';
+    }
+
+    /** As a string of JSON. */
+    public static String json(String text) {
+        return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 
     public static String quoteAll(Collection<String> names) {

@@ -3,6 +3,7 @@ package io.varve.cli.internal.tools;
 import io.varve.ColumnFamily;
 import io.varve.Tuple;
 import io.varve.cli.internal.family.FamilyName;
+import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.family.Values;
 import io.varve.cql.Cql;
 import io.varve.cql.internal.inspect.StoredTable;
@@ -17,7 +18,7 @@ record Notation(@Nullable StoredTable table) {
 
     static Notation of(Cql cql, ColumnFamily<?, ?, ?> family) {
         FamilyName name = FamilyName.of(family);
-        return family.options().properties().containsKey("cql")
+        return Stores.isMadeByCql(family)
                 ? new Notation(
                         StoredTable.find(cql, name.keyspace(), name.family()).orElse(null))
                 : PLAIN;

@@ -27,10 +27,20 @@ class SpellingsTest {
             1700000000123                      | 2023-11-14T22:13:20.123Z |
             982130640                          | 2001-02-14T06:04:00Z     | --epoch=seconds
             36936.25                           | 2001-02-14T06:00:00Z     | --epoch=excel
-            2001-02-30                         | 2001-02-30               |
+            +10000-01-01T00:00:00.000Z         | +10000-01-01T00:00:00Z   |
+            2024-02-29 1:2:3+0000              | 2024-02-29T01:02:03Z     |
+            1900-01-01 05:21:10+05:21:10       | 1900-01-01T00:00:00Z     |
+            2024-07-01 10:00:00 BST            | 2024-07-01T09:00:00Z     | --zone=Europe/London
+            2024-07-01 10:00:00 IST            | 2024-07-01T04:30:00Z     | --zone=Asia/Kolkata
+            2024-07-01 10:00:00 IST            | 2024-07-01T09:00:00Z     | --zone=Europe/Dublin
+            2024-10-27 02:30:00 CET            | 2024-10-27T01:30:00Z     |
+            2024-10-27 02:30:00 CEST           | 2024-10-27T00:30:00Z     | --zone=Europe/Oslo
+            2024-07-01 10:00:00 EST            | 2024-07-01T15:00:00Z     |
+            2024-07-01 10:00 Europe/Oslo       | 2024-07-01T08:00:00Z     |
+            1700000000.000123                  | 2023-11-14T22:13:20.000123Z | --epoch=seconds
             """)
     void aTimeIsReadInItsCommonSpellings(String field, String plain, String options) {
-        assertThat(spellings(options, false).instant(field)).isEqualTo(plain);
+        assertThat(spellings(options, false).instant(field)).hasToString(plain);
     }
 
     @ParameterizedTest
@@ -41,6 +51,12 @@ class SpellingsTest {
             02/14/2001       | --dates dmy is given       | --dates=dmy
             982130640        | --epoch                    |
             20010230         | is not a date              |
+            2001-02-30       | is not a date              |
+            2024-03-01-10    | is not a date              |
+            0044-03-15 BC    | is not a date              |
+            2024-07-01 10:00 BST | --zone                 |
+            2024-07-01 10:00 CST | --zone                 | --zone=Europe/London
+            2024-10-27 02:30 Europe/Oslo | comes twice    |
             2001-10-28 02:30 | comes twice                | --zone=Europe/Oslo
             """)
     void aDoubtfulTimeIsRefused(String field, String phrase, String options) {
@@ -63,17 +79,17 @@ class SpellingsTest {
             -inf       | -Infinity |
             """)
     void aNumberIsReadInItsCommonSpellings(String field, String plain, String options) {
-        assertThat(spellings(options, false).number(field)).isEqualTo(plain);
+        assertThat(spellings(options, false).number(field, false)).isEqualTo(plain);
     }
 
     @Test
     void aFileKeepsToTheConventionThatItHasShown() {
         Spellings file = spellings(null, true);
-        assertThatThrownBy(() -> file.number("1.234")).hasMessageContaining("--decimal point for 1.234");
-        assertThat(file.number("2,5")).isEqualTo("2.5");
-        assertThat(file.wholeNumber("1.234,0")).isEqualTo("1234");
-        assertThatThrownBy(() -> file.number("2.5")).hasMessageContaining("the earlier \"2,5\"");
-        assertThatThrownBy(() -> file.number("5d")).hasMessageContaining("not a number");
+        assertThatThrownBy(() -> file.number("1.234", false)).hasMessageContaining("--decimal point for 1.234");
+        assertThat(file.number("2,5", false)).isEqualTo("2.5");
+        assertThat(file.wholeNumber("1.234,0", false)).isEqualTo("1234");
+        assertThatThrownBy(() -> file.number("2.5", false)).hasMessageContaining("the earlier \"2,5\"");
+        assertThatThrownBy(() -> file.number("5d", false)).hasMessageContaining("not a number");
         assertThat(file.date("2/14/2001")).isEqualTo("2001-02-14");
         assertThat(file.date("3/1/2001")).isEqualTo("2001-03-01");
         assertThatThrownBy(() -> file.date("14/2/2001")).hasMessageContaining("the earlier \"2/14/2001\"");
@@ -86,6 +102,6 @@ class SpellingsTest {
         new CommandLine(parsed)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .parseArgs(options == null ? new String[0] : options.split(" ", -1));
-        return new Spellings(parsed, suggestsDecimalComma);
+        return new Spellings(parsed, Dialect.CSV, suggestsDecimalComma);
     }
 }

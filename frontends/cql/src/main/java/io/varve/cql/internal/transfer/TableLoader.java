@@ -134,10 +134,11 @@ public final class TableLoader implements AutoCloseable {
         return draft.failure() == null;
     }
 
-    /** Makes all the rows visible at once. */
+    /** Makes all the rows visible at once, and returns when they would survive a power cut. */
     public void commit() {
         require(isWhole(), "a row was refused half way, so none can be written");
         batch.commit();
+        db.sync();
     }
 
     /** Drops what was not committed. */
