@@ -39,6 +39,11 @@ class CqlTest {
     }
 
     @Test
+    void aScriptCanAskForHelp() {
+        assertThat(varve("cql", store(), "-e", "help truncate;").succeeds()).isEqualTo("TRUNCATE orders;\n");
+    }
+
+    @Test
     void aStoreThatIsCreatedIsNamedOnce() {
         assertThat(varve("cql", store(), "-e", "").err())
                 .isEqualToIgnoringNewLines("varve: created a new store at " + store());

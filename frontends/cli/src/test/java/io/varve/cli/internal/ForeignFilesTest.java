@@ -139,6 +139,7 @@ class ForeignFilesTest {
                         "stay: {town: 'B \"x\\', since: '2022-05-06', n: null}",
                         "bs: {0x01}",
                         "counts: {7: 70}");
+        assertThat(value("tags", "{\u3000a}", "--format=postgres")).isEqualTo("['\u3000a']");
         refused("wide", "id\ttags\n1\t{a,NULL}\n", "--format=postgres").contains("cannot contain null");
     }
 
@@ -162,6 +163,8 @@ class ForeignFilesTest {
         refused("city", "{\"city\":{\"a\":\"Oslo\"},\"sales\":{\"a\":1}}").contains("orient='records'");
         refused("city", "{\"city\":[\"Oslo\",\"Lima\"]}").contains("orient='records'");
         refused("note", "{\"id\": 1, \"v\": NaN}").contains("--null");
+        assertThat(texts("{\"id\":{\"0\":1},\"v\":{\"0\":\"a\"}}", "--format=pandas"))
+                .containsExactly("a");
         refused("note", "[[1, \"a\"]]").contains("where an object");
     }
 
@@ -173,6 +176,8 @@ class ForeignFilesTest {
         assertThat(value("stay", "{since: '01/02/2024'}", "--dates=dmy")).contains("'2024-02-01'");
         refused("wide", "id,stay\n1,{since: '01/02/2024'}\n").contains("--dates dmy");
         refused("wide", "{\"id\": 1, \"counts\": {\"1\": 1, \"01\": 2}}").contains("a key twice");
+        refused("wide", "id,counts\n1,{1: 12.000}\n").contains("--decimal comma for 12000");
+        assertThat(value("counts", "{1: 12.000}", "--decimal=comma")).isEqualTo("{1: 12000}");
         refused("wide", "id,tags\n1,[a]\n").contains("text in quotes");
     }
 
@@ -215,8 +220,27 @@ class ForeignFilesTest {
     }
 
     @Test
+    void whatOnlyItsWriterCouldSettleIsRefusedWithThatWritersFlag() {
+        refused("wide", "id,b\n1,\"\"\n").contains("--blobs base64 for an empty blob");
+        refused("wide", "{\"id\": 1, \"b\": \"\"}").contains("--blobs base64 for an empty blob");
+        assertThat(value("b", "\"\"", "--blobs=hex")).isEqualTo("null");
+
+        refused("note", "id\tv\n1\tD:\\nnone of these\n").contains("postgres");
+        refused("note", "1\t\"a\" b\n").contains("If it has no header", "postgres");
+        String quoted = "id\tv\n1\t\"a\"\n";
+        refused("note", quoted).contains("--format postgres", "--format tsv");
+        assertThat(texts(quoted, "--format=postgres")).containsExactly("\"a\"");
+        assertThat(texts(quoted, "--format=tsv")).containsExactly("a");
+        assertThat(texts("id\tv\n1\t\"a, b\"\n")).containsExactly("a, b");
+    }
+
+    @Test
     void aLineOfTotalsIsNotStoredUnasked() {
-        for (String label : List.of("Total", "Grand Total", "SUM:", "Subtotal", "Gesamt", "合計")) {
+        refused("city", "sales,city\n10,Oslo\n10,Total\n").contains("line 3", "--totals skip");
+        refused("city", "city,sales,note\nOslo,10,\nTotal,10,all cities\n").contains("line 3", "--totals skip");
+        assertThat(texts("id,v\n1,Total\n")).containsExactly("Total");
+        for (String label :
+                List.of("Total", "Grand Total", "SUM:", "Subtotal", "Oslo Total", "Total sales:", "Gesamt", "合計")) {
             refused("city", "city,sales\nOslo,10\n" + label + ",10\nLima,1\n").contains("line 3", "--totals skip");
         }
         assertThat(rows("city", "city,sales\nOslo,10\nTotal,10\n", "--totals=skip"))

@@ -26,6 +26,11 @@ public record KeyFields(String row, List<String> columns) implements Header.Want
         return new FieldRoles(header, this).fault();
     }
 
+    @Override
+    public boolean isKey(String name) {
+        return all().stream().anyMatch(key -> Text.NAME_ORDER.compare(key, name) == 0);
+    }
+
     boolean sameAs(KeyFields other) {
         return Text.NAME_ORDER.compare(CommaList.join(all()), CommaList.join(other.all())) == 0;
     }

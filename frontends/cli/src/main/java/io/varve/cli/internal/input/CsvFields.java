@@ -44,7 +44,7 @@ final class CsvFields {
             return Field.NULL;
         } else if (field.isEmpty()) {
             return wasQuoted ? new Field("", quotesMatter || isKnown ? Form.TEXT : Form.QUOTED_GAP) : Field.GAP;
-        } else if (!isKnown && holdsText && Doubts.looksEscaped(field, wasQuoted)) {
+        } else if (!isKnown && holdsText && Doubts.looksEscaped(field, wasQuoted, delimiter)) {
             throw Failure.fatal(Text.quote(field) + " may have escapes: " + NAME_THE_WRITER);
         } else if (!isKnown && formulas.looksGuarded(field)) {
             throw Failure.fatal(Text.quote(field) + " may have an apostrophe that only keeps it from running as a"

@@ -35,6 +35,7 @@ public final class CsvLines implements Lines {
     private final Header header;
     private final boolean isHeaderAssumed;
     private final String heading;
+    private final int[] keyFields;
     private final BitSet quotedInHeader = new BitSet();
 
     /** False while the header and each line have had quotes around every field. */
@@ -62,7 +63,8 @@ public final class CsvLines implements Lines {
             boolean hasHeader = found != null && options.header == null && (!given.isDump() || isHeader(found, wanted));
             if (hasHeader) {
                 read();
-                refuse(Optional.ofNullable(records.fault()).map(this::withAdvice));
+                // A line that has none of the names is more likely data than a header with a wrong quote.
+                refuse(Optional.ofNullable(found.matches() == 0 ? null : records.fault()));
                 quotedInHeader.or(records.quoted());
                 quotesMatter = quotedInHeader.cardinality() < records.fields().size();
             }
@@ -92,6 +94,8 @@ public final class CsvLines implements Lines {
             throw failure("the file has no header; name its fields with --header");
         }
         refuse(wanted.fault(header));
+        keyFields =
+                header.named().filter(i -> wanted.isKey(header.names().get(i))).toArray();
     }
 
     public Header header() {
@@ -149,7 +153,13 @@ public final class CsvLines implements Lines {
 
     @Override
     public Field field(int index, boolean holdsText) {
-        return meaning.read(records.fields().get(index), records.quoted().get(index), quotesMatter, holdsText);
+        String field = records.fields().get(index);
+        boolean wasQuoted = records.quoted().get(index);
+        if (wasQuoted && holdsText && !isKnown && quotedInHeader.isEmpty() && Doubts.mayOwnQuotes(field, delimiter)) {
+            throw Failure.fatal("the quotes around " + Text.quote(field) + " may be a part of it: give --format"
+                    + " postgres to keep them, or --format tsv to drop them");
+        }
+        return meaning.read(field, wasQuoted, quotesMatter, holdsText);
     }
 
     @Override
@@ -266,7 +276,7 @@ public final class CsvLines implements Lines {
     }
 
     private boolean isTotals() {
-        if (totals == Totals.KEEP || !Doubts.looksLikeTotals(records.fields())) {
+        if (totals == Totals.KEEP || !Doubts.looksLikeTotals(records.fields(), keyFields)) {
             return false;
         } else if (totals == null) {
             throw failure(Text.quote(records.source().strip()) + " may be a line of totals: give --totals skip to"

@@ -21,9 +21,12 @@ public final class Doubts {
 
     private static final Pattern UNESCAPED_QUOTE = Pattern.compile("(?<!\\\\)\"");
     private static final int MAX_LABEL_CHARS = 40;
-    private static final Pattern TOTAL = Pattern.compile(
-            "(?iu)\\h*+(?:(?:.+\\h|sub-?)?total(?:s|e|t|\\h.+)?|sum|summ[ae]|suma|somme|totaal|gesamt(?:summe|ergebnis)?"
-                    + "|итого|всего|[合总總総小][計计]|합계)[:\\h]*+");
+    private static final String TOTAL_WORDS = "(?:grand\\h|sub-?)?total[set]?|sum|summ[ae]|suma|somme|totaal"
+            + "|gesamt(?:summe|ergebnis)?|итого|всего|[合总總総小][計计]|합계";
+    private static final Pattern TOTAL = Pattern.compile("(?iu)\\h*+(?:" + TOTAL_WORDS + ")[:\\h]*+");
+
+    /** As in Oslo Total and Total sales, but also in names of films and firms. */
+    private static final Pattern WITH_TOTAL = Pattern.compile("(?i)(?:.+\\h)?total(?:\\h.*)?:?");
 
     private Doubts() {}
 
@@ -60,38 +63,55 @@ public final class Doubts {
     }
 
     /** Whether cqlsh, DSBulk or PostgreSQL could have written the backslashes of this field as escapes. */
-    static boolean looksEscaped(String field, boolean wasQuoted) {
+    static boolean looksEscaped(String field, boolean wasQuoted, char delimiter) {
         if (field.indexOf('\\') < 0
                 || (wasQuoted && UNESCAPED_QUOTE.matcher(field).find())) {
             return false; // None of them doubles a quote.
         }
-        return field.equals("\\N") || (Escapes.decode(field, "\\\"0bfnrtvx") != null && !hasWindowsPath(field));
+        return field.equals("\\N")
+                || (Escapes.decode(field, "\\\"0bfnrtvx") != null && (delimiter == '\t' || !hasWindowsPath(field)));
+    }
+
+    /** PostgreSQL's text has tabs and takes a quote for a letter. Others put quotes only where they are needed. */
+    static boolean mayOwnQuotes(String content, char delimiter) {
+        return delimiter == '\t' && !needsQuotes(content, delimiter) && !needsQuotes(content, ',');
     }
 
     static boolean hasWindowsPath(String text) {
         return WINDOWS_PATH.matcher(text).find();
     }
 
-    /** Whether a line is a word such as Total, and then figures. */
-    static boolean looksLikeTotals(List<String> fields) {
+    /** Whether a line has figures, and a word such as Total as a key or as its only text. */
+    static boolean looksLikeTotals(List<String> fields, int[] keyFields) {
         String label = null;
         boolean hasFigure = false;
+        boolean hasOtherText = false;
         for (String field : fields) {
             if (field.isBlank()) {
                 continue;
-            } else if (label == null) {
-                label = field;
-            } else if (!Character.isLetter(field.charAt(0))) {
-                hasFigure = true;
-            } else if (!field.equals(label)) {
-                return false;
+            }
+            hasFigure |= !Character.isLetter(field.charAt(0));
+            hasOtherText |= label != null && Character.isLetter(field.charAt(0)) && !field.equals(label);
+            label = label == null ? field : label;
+        }
+        for (int key : keyFields) {
+            if (hasFigure && key < fields.size() && isTotal(fields.get(key))) {
+                return true;
             }
         }
-        return label != null && hasFigure && isLabelOfTotals(label);
+        return label != null && hasFigure && !hasOtherText && isLabelOfTotals(label);
     }
 
     private static boolean isLabelOfTotals(String text) {
-        return text.length() <= MAX_LABEL_CHARS && TOTAL.matcher(text).matches();
+        return isTotal(text)
+                || (text.length() <= MAX_LABEL_CHARS && WITH_TOTAL.matcher(text).matches());
+    }
+
+    /** The first letter rules out most text, far sooner than the pattern does. */
+    private static boolean isTotal(String text) {
+        return !text.isEmpty()
+                && (text.charAt(0) > '~' || " \tGSTgst".indexOf(text.charAt(0)) >= 0)
+                && TOTAL.matcher(text).matches();
     }
 
     private static boolean isPadding(char c) {

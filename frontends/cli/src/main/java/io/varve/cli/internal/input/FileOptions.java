@@ -112,10 +112,10 @@ public final class FileOptions {
         return new TextFile(file, encoding);
     }
 
-    /** Whether the file is JSON, by its format, its content or its name. DSBulk writes either. */
+    /** Whether the file is JSON, by its format, its content or its name. DSBulk and pandas write either. */
     public boolean isJson(TextFile file) {
         return dialect == Dialect.JSON
-                || ((dialect == null || dialect == Dialect.DSBULK)
+                || ((dialect == null || dialect == Dialect.DSBULK || dialect == Dialect.PANDAS)
                         && (JsonLines.looksLike(file) || file.name().matches("(?is).*\\.(?:jsonl?|ndjson)(?:\\.gz)?")));
     }
 

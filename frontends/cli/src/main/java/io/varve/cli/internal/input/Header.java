@@ -19,6 +19,8 @@ public final class Header {
         /** Why a file cannot be imported under it. */
         Optional<String> fault(Header header);
 
+        boolean isKey(String name);
+
         /** The fields of a dump that has no header. Empty if there is no telling. */
         default List<String> inOrder() {
             return List.of();

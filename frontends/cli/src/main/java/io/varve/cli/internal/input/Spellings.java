@@ -145,12 +145,16 @@ public final class Spellings {
         }
     }
 
-    /** Null for an empty field, unless that is Base64 for no bytes. */
+    /** Null for a blank field, unless that is Base64 for no bytes. */
     public byte @Nullable [] blob(String field) {
         String text = trim(field);
         boolean mayBeBase64 = dialect == Dialect.DSBULK || blobs.chosen() == Blobs.BASE64;
         if (text.isEmpty()) {
-            return mayBeBase64 ? new byte[0] : null;
+            boolean hasNoBytes = mayBeBase64
+                    || (field.isEmpty()
+                            && blobs.settle(field, Blobs.BASE64, "an empty blob", Blobs.HEX, "no value")
+                                    == Blobs.BASE64);
+            return hasNoBytes ? new byte[0] : null;
         }
         boolean isHex = text.length() % 2 == 0 && HEX.matcher(text).matches();
         byte[] decoded = mayBeBase64 ? base64(text) : null;

@@ -99,6 +99,9 @@ public final class CqlCommand implements Runnable {
                 return;
             } else if (Shell.setsExpand(statement.toString(), results)) {
                 continue;
+            } else if (statement.keyword().equals("help")) {
+                Help.on(statement.toString().replaceAll("(?i)^\\s*help|;", "")).forEach(console.out()::line);
+                continue;
             }
             try {
                 results.print(statement, statement.prepare(session).execute(), Pager.NONE);

@@ -98,6 +98,11 @@ final class ColumnMatch implements Header.Wanted {
         }
     }
 
+    @Override
+    public boolean isKey(String name) {
+        return byLooseName.getOrDefault(loose(name), List.of()).stream().anyMatch(columns.subList(0, keys)::contains);
+    }
+
     private List<Place> places(List<String> names) {
         // While a column lacks a field, an unknown name may be a misspelling of it.
         boolean isComplete = names.stream().filter(this::isColumn).count() >= columns.size();

@@ -66,6 +66,11 @@ public final class RowText {
         return NUMBERS.contains(type.kind());
     }
 
+    /** A line that starts like the header has quotes around all its fields. */
+    static boolean mayPassFor(String firstName, String text) {
+        return Spellings.trim(text).equals(firstName);
+    }
+
     public void printHeader() {
         if (style.isJson) {
             return;
@@ -104,7 +109,7 @@ public final class RowText {
         for (int i = 0; i < values.size(); i++) {
             ByteBuffer value = values.get(i);
             String text = value == null ? null : CqlText.format(types.get(i), value);
-            mayPassForHeader |= i == 0 && text != null && Spellings.trim(text).equals(names.get(0));
+            mayPassForHeader |= i == 0 && text != null && mayPassFor(names.get(0), text);
             boolean isNumber = text != null
                     && isNumber(types.get(i))
                     && NEGATIVE.matcher(text).matches();

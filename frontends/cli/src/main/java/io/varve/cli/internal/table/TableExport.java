@@ -140,7 +140,7 @@ public final class TableExport {
             byte[] value = row.value(texts[i]);
             String text = value == null ? "" : CqlText.format(types.get(texts[i]), ByteBuffer.wrap(value));
             hasFormula = hasFormula || formulas.needsGuard(text);
-            hasDoubt = hasDoubt || Doubts.needsSignature(text, formulas);
+            hasDoubt = hasDoubt || Doubts.needsSignature(text, formulas) || RowText.mayPassFor(names.get(0), text);
         }
     }
 

@@ -12,11 +12,14 @@ import io.varve.cql.DataType;
 import io.varve.cql.DataType.Kind;
 import io.varve.cql.internal.transfer.LiteralReader;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the fields of one file into serialized values, by the same rules inside a collection as in a column. */
 final class ValueReader {
     private static final String EMPTY_VALUE = "blob_as_";
+    private static final Set<Kind> FRACTIONS = EnumSet.of(Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE);
 
     private final Spellings spellings;
     private final Dialect dialect;
@@ -62,10 +65,11 @@ final class ValueReader {
         }
     }
 
-    /** Without quotes, a comma would have ended it, so it is in no local spelling. */
+    /** Without quotes, a comma would have ended it, so only a whole number such as 12.000 can be in a local spelling. */
     private byte @Nullable [] readElement(DataType type, String text, boolean isQuoted) {
         boolean isNull = text.equals(nullText) && !(isQuoted && dialect.isDump());
-        return isNull ? null : readNative(type, text, !isQuoted);
+        boolean isExact = !isQuoted && (dialect == Dialect.JSON || FRACTIONS.contains(type.kind()));
+        return isNull ? null : readNative(type, text, isExact);
     }
 
     private byte @Nullable [] readNative(DataType type, String field, boolean isExact) {

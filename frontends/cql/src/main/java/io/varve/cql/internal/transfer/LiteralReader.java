@@ -122,7 +122,7 @@ public final class LiteralReader {
         while (at < text.length() && (ends.indexOf(text.charAt(at)) < 0 || isColonOfClock(type))) {
             at++;
         }
-        return text.substring(start, at).strip();
+        return text.substring(start, at).trim(); // PostgreSQL puts no quotes around wider spaces.
     }
 
     /** As in the key of {@code {07:15:00: 1}}. */
