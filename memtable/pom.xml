@@ -22,6 +22,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

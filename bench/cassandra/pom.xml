@@ -16,11 +16,6 @@
     <!-- Cassandra's own versions, where the parent has Varve's. -->
     <dependencies>
       <dependency>
-        <groupId>org.agrona</groupId>
-        <artifactId>agrona</artifactId>
-        <version>1.17.1</version>
-      </dependency>
-      <dependency>
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.10.1</version>

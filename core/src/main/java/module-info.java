@@ -5,8 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module io.varve.core {
     requires static com.google.errorprone.annotations;
     requires static org.jspecify;
-    requires transitive org.agrona.core;
-    requires org.lz4.java;
     requires jdk.unsupported;
 
     exports io.varve.error;
@@ -19,6 +17,10 @@ module io.varve.core {
             io.varve.memtable,
             io.varve.sstable,
             io.varve.compaction;
+    exports io.varve.core.internal.collect to
+            io.varve,
+            io.varve.memtable,
+            io.varve.sstable;
     exports io.varve.core.internal.entry to
             io.varve,
             io.varve.commitlog,

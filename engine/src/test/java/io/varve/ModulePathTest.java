@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.spi.ToolProvider;
 import net.jpountz.lz4.LZ4Factory;
-import org.agrona.IoUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -32,7 +31,6 @@ class ModulePathTest {
             Compactor.class,
             Memtable.class,
             Run.class,
-            IoUtil.class,
             LZ4Factory.class,
             Logger.class);
 

@@ -1,11 +1,9 @@
 package io.varve.commitlog.internal;
 
 import io.varve.core.internal.system.Disk;
-import io.varve.core.internal.system.NativeMemory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A private copy, outside the heap, of a segment that a writer may be appending to or recycling. It reads like the file:
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentCopy implements Disk.Mapping {
     private final SegmentReader source;
     private final long size;
-    private @Nullable NativeMemory frames;
+    private final GrowingMemory frames = new GrowingMemory();
     private int end = SegmentHeader.BYTES;
     private long lastSequence;
     private boolean ended;
@@ -82,27 +80,18 @@ final class SegmentCopy implements Disk.Mapping {
         long to = Math.min(position + length, end);
         overlay(source.tail(), size - source.tail().length - position, target, offset, length);
         overlay(source.head(), -position, target, offset, length);
-        if (frames != null && from < to) {
-            frames.getBytes((int) from, target, offset + (int) (from - position), (int) (to - from));
+        if (from < to) {
+            frames.get((int) from, target, offset + (int) (from - position), (int) (to - from));
         }
     }
 
     @Override
     public void close() {
         source.close();
-        if (frames != null) {
-            frames.free();
-            frames = null;
-        }
+        frames.free();
     }
 
     private void copyFrame() {
-        if (frames == null) { // Only the pages that are written take memory.
-            frames = NativeMemory.allocate((int) Math.min(size, Integer.MAX_VALUE));
-        }
-        if (source.offset() > end) {
-            frames.zero(end, source.offset() - end);
-        }
         source.copyTo(frames);
         end = source.end();
         lastSequence = Math.max(lastSequence, source.sequence());

@@ -3,7 +3,6 @@ package io.varve.commitlog.internal;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.MalformedException;
 import io.varve.core.internal.system.Disk;
-import io.varve.core.internal.system.NativeMemory;
 import io.varve.error.CorruptFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -176,8 +175,8 @@ final class SegmentReader implements AutoCloseable {
     }
 
     /** Writes the frame, as it was verified, to its own place in memory. */
-    void copyTo(NativeMemory target) {
-        target.putBytes(offset, window, offset - windowStart, end - offset);
+    void copyTo(GrowingMemory target) {
+        target.put(offset, window, offset - windowStart, end - offset);
     }
 
     @Override

@@ -39,8 +39,6 @@ final class ModuleFacts {
         module.requires().stream()
                 .filter(other -> other.modifiers().contains(ModuleDescriptor.Requires.Modifier.TRANSITIVE))
                 .map(ModuleDescriptor.Requires::name)
-                // The engine's modules share Agrona in this way, but no public signature has it.
-                .filter(name -> !name.startsWith("org.agrona"))
                 .forEach(name -> api.add(subject, "requires transitive " + name));
     }
 }

@@ -1,11 +1,12 @@
 package io.varve.memtable.internal;
 
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.system.MemoryGroup;
 import io.varve.core.internal.system.NativeMemory;
 import io.varve.error.StorageException;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
-import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Native memory that one thread hands out, any thread reads, and all of which is freed at once.
@@ -36,6 +37,10 @@ final class Arena {
     }
 
     private final ChunkPool pool;
+    private final @Nullable NativeMemory starter;
+    /** The chunks that are not of the pool's size. */
+    private final MemoryGroup group;
+
     private final LongConsumer allocated;
     private volatile NativeMemory[] chunks = new NativeMemory[8];
     private volatile long allocatedBytes;
@@ -44,8 +49,10 @@ final class Arena {
     private final Region warm = new Region(32);
     private final Region hot = new Region(32);
 
-    Arena(ChunkPool pool, LongConsumer allocated) {
+    Arena(ChunkPool pool, boolean isShortLived, LongConsumer allocated) {
         this.pool = pool;
+        starter = isShortLived ? pool.allocate(ChunkPool.STARTER_BYTES) : null;
+        group = new MemoryGroup(starter);
         this.allocated = allocated;
     }
 
@@ -78,7 +85,13 @@ final class Arena {
     /** Afterwards, every access fails its bounds check. */
     void free() {
         for (int number = 1; number <= lastChunk; number++) {
-            pool.free(chunks[number]);
+            if (chunks[number].capacity() == MAX_CHUNK_BYTES) {
+                pool.free(chunks[number]);
+            }
+        }
+        group.free();
+        if (starter != null) {
+            pool.free(starter);
         }
     }
 
@@ -125,7 +138,7 @@ final class Arena {
     }
 
     private int allocate(int bytes, Region region) {
-        int size = BitUtil.align(bytes, Long.BYTES);
+        int size = NativeMemory.align(bytes);
         if (size > region.roomBytes) {
             int chunkBytes =
                     (int) Math.min(Math.max(allocatedBytes / region.divisor, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES);
@@ -150,7 +163,7 @@ final class Arena {
         if (number == chunks.length) {
             chunks = Arrays.copyOf(chunks, 2 * number);
         }
-        chunks[number] = pool.allocate(bytes);
+        chunks[number] = bytes == MAX_CHUNK_BYTES ? pool.allocate(bytes) : group.allocate(bytes);
         lastChunk = number;
         long total = allocatedBytes + bytes;
         allocatedBytes = total;

@@ -3,6 +3,7 @@ package io.varve.memtable.internal;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.core.internal.system.NativeMemory;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,63 +13,99 @@ import org.jspecify.annotations.Nullable;
  * from here before it allocates, so the pool and the memtables together never pass the most that memtables have held.
  */
 public final class ChunkPool implements AutoCloseable {
-    /** The ticks without a taker after which the pool is emptied. */
+    /** What a {@link Memtable#shortLived short-lived} memtable starts in. */
+    static final int STARTER_BYTES = 64 << 10;
+
+    /** The ticks without a taker after which the chunks of one size are freed. */
     private static final int IDLE_TICKS = 8;
 
-    @GuardedBy("this")
-    private final ArrayDeque<NativeMemory> chunks = new ArrayDeque<>();
-
-    @GuardedBy("this")
-    private long maxChunks;
-
-    @GuardedBy("this")
-    private int idleTicks;
+    private final FreeList full;
+    private final FreeList starters;
 
     public ChunkPool(long maxBytes) {
-        maxChunks = maxBytes / Arena.MAX_CHUNK_BYTES;
+        full = new FreeList(Arena.MAX_CHUNK_BYTES, maxBytes);
+        starters = new FreeList(STARTER_BYTES, maxBytes / 16);
     }
 
-    public synchronized long bytes() {
-        return (long) chunks.size() * Arena.MAX_CHUNK_BYTES;
+    public long bytes() {
+        return full.bytes() + starters.bytes();
     }
 
-    public synchronized void tick() {
-        if (++idleTicks >= IDLE_TICKS) {
-            freeAll();
-        }
+    public void tick() {
+        full.tick().forEach(NativeMemory::free);
+        starters.tick().forEach(NativeMemory::free);
     }
 
     /** Chunks that come back later are freed at once. */
     @Override
-    public synchronized void close() {
-        maxChunks = 0;
-        freeAll();
+    public void close() {
+        full.close().forEach(NativeMemory::free);
+        starters.close().forEach(NativeMemory::free);
     }
 
+    /** A chunk of {@link Arena#MAX_CHUNK_BYTES} or {@link #STARTER_BYTES}. */
     NativeMemory allocate(int bytes) {
-        NativeMemory kept = bytes == Arena.MAX_CHUNK_BYTES ? take() : null;
+        NativeMemory kept = freeList(bytes).take();
         return kept != null ? kept : NativeMemory.allocate(bytes);
     }
 
     /** Afterwards, every access through this handle fails its bounds check. */
     void free(NativeMemory chunk) {
-        if (chunk.capacity() != Arena.MAX_CHUNK_BYTES || !keep(chunk)) {
+        if (!freeList(chunk.capacity()).keep(chunk)) {
             chunk.free();
         }
     }
 
-    private synchronized @Nullable NativeMemory take() {
-        idleTicks = 0;
-        return chunks.pollLast();
+    private FreeList freeList(int bytes) {
+        assert bytes == STARTER_BYTES || bytes == Arena.MAX_CHUNK_BYTES;
+        return bytes == STARTER_BYTES ? starters : full;
     }
 
-    private synchronized boolean keep(NativeMemory chunk) {
-        return chunks.size() < maxChunks && chunks.add(chunk.handOver());
-    }
+    /** The chunks of one size. Freeing may be slow, so it is left to the caller, outside the lock that writers take. */
+    private static final class FreeList {
+        private final int chunkBytes;
 
-    @GuardedBy("this")
-    private void freeAll() {
-        chunks.forEach(NativeMemory::free);
-        chunks.clear();
+        @GuardedBy("this")
+        private final ArrayDeque<NativeMemory> chunks = new ArrayDeque<>();
+
+        @GuardedBy("this")
+        private long maxChunks;
+
+        @GuardedBy("this")
+        private int idleTicks;
+
+        FreeList(int chunkBytes, long maxBytes) {
+            this.chunkBytes = chunkBytes;
+            maxChunks = maxBytes / chunkBytes;
+        }
+
+        synchronized long bytes() {
+            return (long) chunks.size() * chunkBytes;
+        }
+
+        synchronized @Nullable NativeMemory take() {
+            idleTicks = 0;
+            return chunks.pollLast();
+        }
+
+        synchronized boolean keep(NativeMemory chunk) {
+            return chunks.size() < maxChunks && chunks.add(chunk.handOver());
+        }
+
+        synchronized List<NativeMemory> tick() {
+            return ++idleTicks >= IDLE_TICKS ? takeAll() : List.of();
+        }
+
+        synchronized List<NativeMemory> close() {
+            maxChunks = 0;
+            return takeAll();
+        }
+
+        @GuardedBy("this")
+        private List<NativeMemory> takeAll() {
+            List<NativeMemory> all = List.copyOf(chunks);
+            chunks.clear();
+            return all;
+        }
     }
 }

@@ -47,9 +47,18 @@ public final class Memtable extends RefCounted {
 
     /** The same, with memory that earlier memtables have left. */
     public Memtable(ChunkPool pool, LongConsumer allocated) {
-        arena = new Arena(pool, allocated);
+        this(new Arena(pool, false, allocated));
+    }
+
+    private Memtable(Arena arena) {
+        this.arena = arena;
         cells = new Cells(arena);
         deletions = new RangeDeletions(arena);
+    }
+
+    /** One that sorts a single batch. It starts in a borrowed chunk, so a small one allocates and frees nothing. */
+    public static Memtable shortLived(ChunkPool pool, LongConsumer allocated) {
+        return new Memtable(new Arena(pool, true, allocated));
     }
 
     /** Adds a batch's current operation. If that is a group, it adds all of it, and leaves the batch on its last cell. */

@@ -5,10 +5,9 @@ import static io.varve.memtable.internal.Arena.NIL;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.collect.Scramble;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.system.NativeMemory;
-import org.agrona.BitUtil;
-import org.agrona.collections.Hashing;
 
 /**
  * Sorted keys in an arena, for one writer and any number of readers.
@@ -162,7 +161,7 @@ final class SkipList {
     int insert(int[] predecessors, int lowestCode, byte[] key, int length, int rowLength, int value) {
         assert lowestCode > OffsetValueCode.NONE : "the key is above its predecessor";
         // A hash of a counter is as good as chance, and lets a history be replayed.
-        int height = Math.min(1 + Integer.numberOfTrailingZeros(Hashing.hash(++insertions)), MAX_HEIGHT);
+        int height = Math.min(1 + Integer.numberOfTrailingZeros(Scramble.toInt(++insertions)), MAX_HEIGHT);
         int node = newNode(key, length, rowLength, height, value);
         for (int level = 0, code = lowestCode; level < height; level++) {
             int field = linkField(level);
@@ -260,7 +259,7 @@ final class SkipList {
 
     private int newNode(byte[] key, int length, int rowLength, int height, int value) {
         assert rowLength <= length && rowLength >>> (Integer.SIZE - ROW_LENGTH_SHIFT) == 0;
-        int size = linkField(height) + BitUtil.align(length, Long.BYTES);
+        int size = linkField(height) + NativeMemory.align(length);
         int node = height >= HOT_HEIGHT
                 ? arena.allocateHot(size)
                 : largeValues ? arena.allocateWarm(size) : arena.allocate(size);

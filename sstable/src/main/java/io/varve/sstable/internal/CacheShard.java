@@ -2,6 +2,7 @@ package io.varve.sstable.internal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.system.MemoryGroup;
 import io.varve.core.internal.system.NativeMemory;
 import io.varve.error.StorageException;
 import java.util.ArrayList;
@@ -49,6 +50,9 @@ final class CacheShard {
 
     @GuardedBy("this")
     private final List<NativeMemory> segments = new ArrayList<>();
+
+    @GuardedBy("this")
+    private final MemoryGroup ring = new MemoryGroup();
     /** The hashes of recent misses, one to a slot. */
     @GuardedBy("this")
     private @Nullable NativeMemory misses;
@@ -132,7 +136,7 @@ final class CacheShard {
 
     synchronized void close() {
         closed = true;
-        segments.forEach(NativeMemory::free);
+        ring.free();
         tables().forEach(NativeMemory::free);
         segments.clear();
         index = null;
@@ -168,7 +172,7 @@ final class CacheShard {
     private boolean tryGrow() {
         try {
             growIndex();
-            segments.add(NativeMemory.allocate(segmentBytes));
+            segments.add(ring.allocate(segmentBytes));
             return true;
         } catch (StorageException e) {
             return false;

@@ -3,9 +3,9 @@ package io.varve.sstable.internal;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.collect.LongMap;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.collections.Long2LongHashMap;
 
 /**
  * Moves a block's short values into {@link PackedColumn}s, where that saves room. The values of one name go together,
@@ -38,8 +38,8 @@ final class ColumnPacker {
     /** The slot of each value. */
     private final NumbersBuilder valueSlots = new NumbersBuilder();
 
-    private final Long2LongHashMap usesByName = new Long2LongHashMap(0);
-    private final Long2LongHashMap columnsByName = new Long2LongHashMap(0);
+    private final LongMap usesByName = new LongMap(0);
+    private final LongMap columnsByName = new LongMap(0);
     private final List<Column> columns = new ArrayList<>();
     private NumbersBuilder decimals = new NumbersBuilder();
     private int candidates;

@@ -3,19 +3,18 @@ package io.varve.sstable.internal;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.NotInlined;
-import org.agrona.collections.IntArrayList;
-import org.agrona.collections.LongArrayList;
+import io.varve.core.internal.collect.LongList;
 
 /** Collects the blocks of a file, and writes their index once the prefix that all keys share is known. */
 final class IndexBuilder {
     private final ByteWriter separators = new ByteWriter();
-    private final IntArrayList separatorEnds = new IntArrayList();
-    private final LongArrayList positions = new LongArrayList();
+    private final LongList separatorEnds = new LongList();
+    private final LongList positions = new LongList();
 
     /** Adds a block, whose separator is the first {@code length} bytes of {@code key}. */
     void add(long position, byte[] key, int length) {
-        positions.addLong(position);
-        separatorEnds.addInt(separators.put(key, 0, length).length());
+        positions.add(position);
+        separatorEnds.add(separators.put(key, 0, length).length());
     }
 
     int blocks() {
@@ -73,14 +72,14 @@ final class IndexBuilder {
     private int writeLeaf(
             PageWriter output, long[] prefixes, int first, int commonLength, long blocksEnd, int longBytesBefore) {
         byte[] node = newNode();
-        long position = positions.getLong(first);
+        long position = positions.get(first);
         int longBytes = longBytesBefore;
         Bytes.putLong(node, IndexFormat.POSITION_OFFSET, position);
         Bytes.putInt(node, IndexFormat.SEPARATORS_OFFSET, longBytes);
         for (int slot = 0; slot < Math.min(IndexFormat.LEAF_BLOCKS, blocks() - first); slot++) {
             int block = first + slot;
             long prefix = prefixes[block];
-            long end = block + 1 < blocks() ? positions.getLong(block + 1) : blocksEnd;
+            long end = block + 1 < blocks() ? positions.get(block + 1) : blocksEnd;
             longBytes += IndexFormat.isPartial(prefix) ? length(block, commonLength) + 1 : 0;
             Bytes.putLong(node, slot * Long.BYTES, prefix);
             Bytes.putInt(node, IndexFormat.BLOCK_ENDS_OFFSET + slot * Integer.BYTES, (int) (end - position));

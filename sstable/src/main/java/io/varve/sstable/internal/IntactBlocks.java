@@ -1,24 +1,24 @@
 package io.varve.sstable.internal;
 
+import io.varve.core.internal.collect.LongList;
 import io.varve.core.internal.entry.KeyRange;
-import org.agrona.collections.LongArrayList;
 
 /** Consecutive intact blocks of a damaged file. With no index to trust, a block's separator is its first key. */
 final class IntactBlocks implements BlockSource {
     private final MappedFile file;
     /** Where each block starts, and then where the last one ends. */
-    private final LongArrayList positions = new LongArrayList();
+    private final LongList positions = new LongList();
 
     private KeyRange keys;
 
     IntactBlocks(MappedFile file, long position, byte[] firstKey) {
         this.file = file;
-        positions.addLong(position);
+        positions.add(position);
         keys = KeyRange.of(firstKey, firstKey);
     }
 
     void addBlock(long end, byte[] keyAboveBlock) {
-        positions.addLong(end);
+        positions.add(end);
         keys = KeyRange.of(keys.from(), keyAboveBlock);
     }
 
@@ -43,8 +43,8 @@ final class IntactBlocks implements BlockSource {
 
     @Override
     public void load(int block, boolean atRandom, ReadScratch scratch) {
-        long position = positions.getLong(block);
-        scratch.frame.read(file, position, positions.getLong(block + 1) - position);
+        long position = positions.get(block);
+        scratch.frame.read(file, position, positions.get(block + 1) - position);
         scratch.wrapBlock(file, position);
     }
 }

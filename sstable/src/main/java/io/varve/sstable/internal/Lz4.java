@@ -25,8 +25,8 @@ final class Lz4 {
         try {
             return LZ4Factory.nativeInstance();
         } catch (LinkageError | AssertionError | RuntimeException e) {
-            // The jar has no library for this platform, or the temporary folder cannot hold or run one.
-            return LZ4Factory.fastestJavaInstance();
+            // There is no library for this platform, the temporary folder cannot run one, or the JVM denies it.
+            return LZ4Factory.safeInstance();
         }
     }
 }

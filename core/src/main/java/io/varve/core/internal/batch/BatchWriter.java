@@ -17,6 +17,7 @@ import static io.varve.core.internal.batch.BatchFormat.VERSIONED;
 import io.varve.core.internal.bytes.ByteWriter;
 import io.varve.core.internal.bytes.Bytes;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.collect.LongList;
 import io.varve.core.internal.entry.Deletion;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.KeyRange;
@@ -24,8 +25,6 @@ import io.varve.core.internal.entry.Keys;
 import io.varve.core.internal.entry.Limits;
 import io.varve.error.InvalidInputException;
 import java.util.Objects;
-import org.agrona.collections.IntArrayList;
-import org.agrona.collections.LongArrayList;
 
 /** Encodes a batch, once. Reusable, by one thread at a time. An operation that is refused leaves it unchanged. */
 public final class BatchWriter {
@@ -36,8 +35,8 @@ public final class BatchWriter {
     private static final long NOT_FIXED = Long.MIN_VALUE;
 
     private ByteWriter bytes = new ByteWriter(256);
-    private final IntArrayList families = new IntArrayList();
-    private final LongArrayList assignedRowHashes = new LongArrayList();
+    private final LongList families = new LongList();
+    private final LongList assignedRowHashes = new LongList();
 
     private final PendingGroup pending = new PendingGroup();
 
@@ -214,12 +213,12 @@ public final class BatchWriter {
     }
 
     /** The ids of the families written to, each once. */
-    public IntArrayList families() {
+    public LongList families() {
         return families;
     }
 
     /** The hashes of the rows that take an assigned timestamp, perhaps with repeats. */
-    public LongArrayList assignedRowHashes() {
+    public LongList assignedRowHashes() {
         return assignedRowHashes;
     }
 
@@ -275,8 +274,8 @@ public final class BatchWriter {
     /** The next operation then assumes nothing of the one before it. */
     private void takeBack(int length, int familyCount, int rowCount) {
         bytes.truncate(length);
-        families.subList(familyCount, families.size()).clear();
-        assignedRowHashes.subList(rowCount, assignedRowHashes.size()).clear();
+        families.truncate(familyCount);
+        assignedRowHashes.truncate(rowCount);
         lastKey.clear();
         lastFamily = -1;
         lastAssignedRowLength = 0;
@@ -376,11 +375,11 @@ public final class BatchWriter {
     private void note(Target target, int shared, boolean assigned) {
         int rowLength = target.rowLength();
         if (assigned && rowLength > 0 && (rowLength != lastAssignedRowLength || shared < rowLength)) {
-            assignedRowHashes.addLong(Keys.rowHash(target.key().array(), rowLength));
+            assignedRowHashes.add(Keys.rowHash(target.key().array(), rowLength));
         }
         lastAssignedRowLength = assigned ? rowLength : 0;
-        if (target.family() != lastFamily && !families.containsInt(target.family())) {
-            families.addInt(target.family());
+        if (target.family() != lastFamily && !families.contains(target.family())) {
+            families.add(target.family());
         }
         lastFamily = target.family();
     }

@@ -1,12 +1,11 @@
 package io.varve.core.internal.batch;
 
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.collect.LongList;
+import io.varve.core.internal.collect.LongMap;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.Keys;
 import java.util.function.LongPredicate;
-import org.agrona.collections.Long2LongHashMap;
-import org.agrona.collections.LongArrayList;
-import org.agrona.collections.LongHashSet;
 
 /**
  * Makes the later of two operations in a batch win where they may touch one cell, by giving it a higher step. Cells
@@ -16,11 +15,11 @@ import org.agrona.collections.LongHashSet;
 public final class ProgramOrder {
     private static final int UNTOUCHED = -1;
 
-    private final Long2LongHashMap cellSteps = new Long2LongHashMap(UNTOUCHED);
-    private final Long2LongHashMap rowSteps = new Long2LongHashMap(UNTOUCHED);
-    private final Long2LongHashMap rangeSteps = new Long2LongHashMap(UNTOUCHED);
-    private final Long2LongHashMap familySteps = new Long2LongHashMap(UNTOUCHED);
-    private final LongArrayList cells = new LongArrayList();
+    private final LongMap cellSteps = new LongMap(UNTOUCHED);
+    private final LongMap rowSteps = new LongMap(UNTOUCHED);
+    private final LongMap rangeSteps = new LongMap(UNTOUCHED);
+    private final LongMap familySteps = new LongMap(UNTOUCHED);
+    private final LongList cells = new LongList();
     private long highest;
 
     /** Writes the step of an operation that follows all that this has been given. It moves to the end of a group. */
@@ -30,12 +29,12 @@ public final class ProgramOrder {
 
     /** Writes the steps into a whole batch, and returns the highest. */
     static int assignSteps(byte[] batch, int length, boolean deletesRows) {
-        LongHashSet contested = rowsOfSeveralOperations(batch, length);
+        LongMap contested = rowsOfSeveralOperations(batch, length);
         if (contested.isEmpty() && !deletesRows) {
             return 0;
         }
         var order = new ProgramOrder();
-        LongPredicate mayBeContested = contested::contains;
+        LongPredicate mayBeContested = row -> contested.get(row) != UNTOUCHED;
         for (var reader = new BatchReader().wrap(batch, 0, length); reader.nextOperation(); ) {
             order.assignStep(reader, mayBeContested);
         }
@@ -58,10 +57,10 @@ public final class ProgramOrder {
         } else if (isContested) {
             collectCells(operation, cells);
             for (int i = 0; operation.hasStep() && i < cells.size(); i++) {
-                step = Math.max(step, Math.max(cellSteps.get(cells.getLong(i)), rangeSteps.get(row)) + 1);
+                step = Math.max(step, Math.max(cellSteps.get(cells.get(i)), rangeSteps.get(row)) + 1);
             }
             for (int i = 0; i < cells.size(); i++) {
-                cellSteps.put(cells.getLong(i), step);
+                cellSteps.put(cells.get(i), step);
             }
         }
         if (isContested) {
@@ -74,13 +73,13 @@ public final class ProgramOrder {
     }
 
     /** The cells of a group differ, so a row with one operation needs no look at its cells. */
-    private static LongHashSet rowsOfSeveralOperations(byte[] batch, int length) {
-        var seen = new LongHashSet();
-        var repeated = new LongHashSet();
+    private static LongMap rowsOfSeveralOperations(byte[] batch, int length) {
+        var seen = new LongMap(UNTOUCHED);
+        var repeated = new LongMap(UNTOUCHED);
         for (var reader = new BatchReader().wrap(batch, 0, length); reader.nextOperation(); ) {
             long row = rowOf(reader);
-            if (reader.hasAssignedTimestamp() && !seen.add(row)) {
-                repeated.add(row);
+            if (reader.hasAssignedTimestamp() && seen.put(row, 0) != UNTOUCHED) {
+                repeated.put(row, 0);
             }
         }
         return repeated;
@@ -90,11 +89,11 @@ public final class ProgramOrder {
         return Keys.rowHash(operation.entry().key(), operation.entry().rowLength()) + operation.family();
     }
 
-    private static void collectCells(BatchReader operation, LongArrayList cells) {
+    private static void collectCells(BatchReader operation, LongList cells) {
         cells.clear();
         Entry entry = operation.entry();
         do {
-            cells.addLong(
+            cells.add(
                     Bytes.hash(entry.key(), 0, Keys.columnLength(entry, operation.isVersioned())) + operation.family());
         } while (entry.remainingInGroup() > 0 && operation.next());
     }

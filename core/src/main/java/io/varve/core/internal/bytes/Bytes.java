@@ -1,14 +1,12 @@
 package io.varve.core.internal.bytes;
 
-import static io.varve.core.internal.bytes.RawAccess.UNSAFE;
-import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
+import static io.varve.core.internal.bytes.Jdk.HAS_FOREIGN;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.zip.CRC32C;
-import net.jpountz.xxhash.XXHash64;
-import net.jpountz.xxhash.XXHashFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Operations on byte arrays. Numbers are little-endian unless named otherwise; order is unsigned. */
@@ -20,35 +18,45 @@ public final class Bytes {
 
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
-    // Keys are short, so a JNI call would cost more than the hash.
-    private static final XXHash64 XXHASH = XXHashFactory.fastestJavaInstance().hash64();
+    /** These are slow until they are compiled, and slow to compile. So they serve only where {@code Unsafe} may not. */
+    private static final class Views {
+        static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+        static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    }
 
     private Bytes() {}
 
     public static int getInt(byte[] bytes, int offset) {
-        return littleEndian(UNSAFE.getInt(bytes, at(bytes, offset, Integer.BYTES)));
+        return HAS_FOREIGN ? (int) Views.INTS.get(bytes, offset) : UnsafeAccess.getInt(bytes, offset);
     }
 
     public static void putInt(byte[] bytes, int offset, int value) {
-        UNSAFE.putInt(bytes, at(bytes, offset, Integer.BYTES), littleEndian(value));
+        if (HAS_FOREIGN) {
+            Views.INTS.set(bytes, offset, value);
+        } else {
+            UnsafeAccess.putInt(bytes, offset, value);
+        }
     }
 
     public static long getLong(byte[] bytes, int offset) {
-        return littleEndian(UNSAFE.getLong(bytes, at(bytes, offset, Long.BYTES)));
+        return HAS_FOREIGN ? (long) Views.LONGS.get(bytes, offset) : UnsafeAccess.getLong(bytes, offset);
     }
 
     public static void putLong(byte[] bytes, int offset, long value) {
-        UNSAFE.putLong(bytes, at(bytes, offset, Long.BYTES), littleEndian(value));
+        if (HAS_FOREIGN) {
+            Views.LONGS.set(bytes, offset, value);
+        } else {
+            UnsafeAccess.putLong(bytes, offset, value);
+        }
     }
 
-    /** Copies {@link #FEW} bytes. */
+    /** Copies {@link #FEW} bytes. The two stretches must not overlap. */
     static void copyFew(byte[] source, int from, byte[] target, int to) {
-        long read = at(source, from, FEW);
-        long written = at(target, to, FEW);
-        UNSAFE.putLong(target, written, UNSAFE.getLong(source, read));
-        UNSAFE.putLong(target, written + 8, UNSAFE.getLong(source, read + 8));
-        UNSAFE.putLong(target, written + 16, UNSAFE.getLong(source, read + 16));
-        UNSAFE.putLong(target, written + 24, UNSAFE.getLong(source, read + 24));
+        if (HAS_FOREIGN) {
+            System.arraycopy(source, from, target, to, FEW);
+        } else {
+            UnsafeAccess.copyFew(source, from, target, to);
+        }
     }
 
     public static int compare(byte[] a, int aLength, byte[] b, int bLength) {
@@ -113,9 +121,8 @@ public final class Bytes {
     }
 
     /** XXH64 with seed 0. Bloom filters store it, so it is part of the file format. */
-    @NotInlined
     public static long hash(byte[] bytes, int offset, int length) {
-        return XXHASH.hash(bytes, offset, length, 0);
+        return XxHash64.hash(bytes, offset, length);
     }
 
     public static int crc32c(byte[] bytes, int offset, int length) {
@@ -127,14 +134,5 @@ public final class Bytes {
     /** Turns the machine's order into little-endian, or back. */
     public static long littleEndian(long value) {
         return LITTLE_ENDIAN ? value : Long.reverseBytes(value);
-    }
-
-    private static int littleEndian(int value) {
-        return LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
-    }
-
-    /** A {@code VarHandle} would check the same, but is slow until it is compiled, and slow to compile. */
-    private static long at(byte[] bytes, int offset, int width) {
-        return ARRAY_BASE_OFFSET + Objects.checkIndex(offset, bytes.length - width + 1);
     }
 }

@@ -15,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.CloseHelper;
 
 /**
  * Keeps other processes, and other openers in this one, out of a directory.
@@ -52,7 +51,7 @@ final class DirectoryLock implements Handle {
     @Override
     public synchronized void close() {
         while (!held.isEmpty()) {
-            CloseHelper.quietClose(held.pop());
+            Quietly.close(held.pop());
         }
     }
 

@@ -24,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +87,7 @@ public final class LocalDisk implements Disk {
             try {
                 return new LocalOutput(file, new FileOutputStream(file.toFile()), syncChannel);
             } catch (IOException | RuntimeException e) {
-                CloseHelper.quietClose(syncChannel);
+                Quietly.close(syncChannel);
                 throw e;
             }
         });
@@ -115,7 +114,7 @@ public final class LocalDisk implements Disk {
             try {
                 return map(file, MapMode.READ_WRITE, syncChannel, READ, WRITE);
             } catch (RuntimeException | Error e) {
-                CloseHelper.quietClose(syncChannel);
+                Quietly.close(syncChannel);
                 throw e;
             }
         });

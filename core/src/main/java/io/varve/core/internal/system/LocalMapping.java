@@ -1,7 +1,9 @@
 package io.varve.core.internal.system;
 
 import io.varve.core.internal.bytes.Bytes;
+import io.varve.core.internal.bytes.Jdk;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.bytes.UnsafeAccess;
 import io.varve.error.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,8 +14,6 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.agrona.CloseHelper;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +34,8 @@ final class LocalMapping implements Disk.WritableMapping {
     private final long size;
     private final @Nullable AsynchronousFileChannel syncChannel;
     private MappedByteBuffer[] chunks;
+    /** Owns the chunks, on a JDK that has arenas. */
+    private @Nullable ForeignArena arena = Jdk.HAS_FOREIGN ? new ForeignArena() : null;
 
     /** Takes over {@code syncChannel}: where syncing a mapping stops at the drive's cache, forcing that empties it. */
     LocalMapping(
@@ -46,7 +48,8 @@ final class LocalMapping implements Disk.WritableMapping {
         try {
             for (int i = 0; i < chunks.length; i++) {
                 long start = (long) i << CHUNK_SHIFT;
-                chunks[i] = channel.map(mode, start, Math.min(CHUNK_BYTES, size - start));
+                long bytes = Math.min(CHUNK_BYTES, size - start);
+                chunks[i] = arena != null ? arena.map(channel, mode, start, bytes) : channel.map(mode, start, bytes);
                 chunks[i].order(ByteOrder.LITTLE_ENDIAN);
             }
         } catch (IOException e) {
@@ -148,10 +151,17 @@ final class LocalMapping implements Disk.WritableMapping {
     public void close() {
         MappedByteBuffer[] mapped = chunks;
         chunks = new MappedByteBuffer[0];
-        for (MappedByteBuffer chunk : mapped) {
-            IoUtil.unmap(chunk);
+        if (arena != null) {
+            arena.close();
+            arena = null;
+        } else {
+            for (MappedByteBuffer chunk : mapped) {
+                if (chunk != null) {
+                    UnsafeAccess.UNSAFE.invokeCleaner(chunk);
+                }
+            }
         }
-        CloseHelper.quietClose(syncChannel);
+        Quietly.close(syncChannel);
     }
 
     private static boolean mark(MappedByteBuffer chunk, int index) {

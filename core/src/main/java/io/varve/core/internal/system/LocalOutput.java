@@ -4,7 +4,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
-import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** A real file that is being written: by a stream, and synced by a channel, neither of which an interrupt closes. */
@@ -50,6 +49,7 @@ final class LocalOutput implements Disk.Output {
     /** Nothing is relied on unless it was synced, and a sync reports the faults that a close would. */
     @Override
     public void close() {
-        CloseHelper.quietCloseAll(stream, syncChannel);
+        Quietly.close(stream);
+        Quietly.close(syncChannel);
     }
 }

@@ -9,7 +9,6 @@ import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +97,7 @@ final class LockFile implements Handle {
             // The next opener finds that this process no longer holds the file.
         }
         owning = false;
-        CloseHelper.quietClose(file);
+        Quietly.close(file);
     }
 
     @GuardedBy("this")

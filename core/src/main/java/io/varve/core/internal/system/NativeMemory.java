@@ -1,133 +1,67 @@
 package io.varve.core.internal.system;
 
-import static io.varve.core.internal.bytes.RawAccess.UNSAFE;
-import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
-
-import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.bytes.Jdk;
 import io.varve.error.StorageException;
-import java.util.Objects;
 
 /**
- * Bounds-checked memory outside the heap, in the machine's byte order. Direct byte buffers will not do, because
- * {@code -Xmx} caps them unless a flag is set. Agrona's buffers may also lie on the heap, so the JIT fences each access
- * to one, and compiles several times as much code for it.
+ * Bounds-checked memory outside the heap, in the machine's byte order. {@code ByteBuffer.allocateDirect} will not do,
+ * because {@code -Xmx} caps it unless a flag is set, and only a garbage collection frees it.
+ *
+ * <p>A JVM loads just one of the two kinds, so its JIT calls that one directly. For that, no method may declare either
+ * kind as its result: verifying the caller would load it.
  */
-public final class NativeMemory {
-    /** Up to here, a loop over words beats the JVM's copy, which first branches on how its arguments are aligned. */
-    private static final int SHORT_COPY_BYTES = 128;
+public abstract sealed class NativeMemory permits ForeignMemory, UnsafeMemory {
+    NativeMemory() {}
 
-    private long address;
-    private int capacity;
-
-    private NativeMemory(long address, int capacity) {
-        this.address = address;
-        this.capacity = capacity;
-    }
-
-    /** New memory that is not zeroed, aligned to 8 bytes. */
+    /** New memory that is aligned to 8 bytes, and may not be zeroed. For many pieces, see {@link MemoryGroup}. */
     public static NativeMemory allocate(int bytes) {
         try {
-            return new NativeMemory(UNSAFE.allocateMemory(bytes), bytes);
+            return Jdk.HAS_FOREIGN ? ForeignMemory.allocateAlone(bytes) : UnsafeMemory.allocateAlone(bytes);
         } catch (IllegalArgumentException | OutOfMemoryError e) {
-            throw new StorageException("cannot allocate " + bytes + " bytes of native memory", e);
+            throw refusal(bytes, e);
         }
+    }
+
+    /** Rounds up to a multiple of 8. */
+    public static int align(int bytes) {
+        return (bytes + Long.BYTES - 1) & -Long.BYTES;
+    }
+
+    static StorageException refusal(int bytes, Throwable cause) {
+        return new StorageException("cannot allocate " + bytes + " bytes of native memory", cause);
     }
 
     /** Afterwards, every access fails its bounds check. */
-    public void free() {
-        long freed = address;
-        capacity = 0;
-        address = 0;
-        UNSAFE.freeMemory(freed);
-    }
+    public abstract void free();
 
     /** The same memory under a new handle. Afterwards, every access through this one fails its bounds check. */
-    public NativeMemory handOver() {
-        var next = new NativeMemory(address, capacity);
-        capacity = 0;
-        address = 0;
-        return next;
-    }
+    public abstract NativeMemory handOver();
 
-    public int capacity() {
-        return capacity;
-    }
+    /** A handle on a part, which must be freed before the whole is. Freeing it gives no memory back. */
+    abstract NativeMemory slice(int offset, int length);
 
-    public int getInt(int offset) {
-        return UNSAFE.getInt(at(offset, Integer.BYTES));
-    }
+    public abstract int capacity();
 
-    public void putInt(int offset, int value) {
-        UNSAFE.putInt(at(offset, Integer.BYTES), value);
-    }
+    public abstract int getInt(int offset);
 
-    public long getLong(int offset) {
-        return UNSAFE.getLong(at(offset, Long.BYTES));
-    }
+    public abstract void putInt(int offset, int value);
 
-    public void putLong(int offset, long value) {
-        UNSAFE.putLong(at(offset, Long.BYTES), value);
-    }
+    public abstract long getLong(int offset);
 
-    public int getIntVolatile(int offset) {
-        return UNSAFE.getIntVolatile(null, at(offset, Integer.BYTES));
-    }
+    public abstract void putLong(int offset, long value);
 
-    public void putIntOrdered(int offset, int value) {
-        UNSAFE.putOrderedInt(null, at(offset, Integer.BYTES), value);
-    }
+    /** The offset is aligned, as in the three methods that follow. */
+    public abstract int getIntVolatile(int offset);
 
-    public long getLongVolatile(int offset) {
-        return UNSAFE.getLongVolatile(null, at(offset, Long.BYTES));
-    }
+    public abstract void putIntOrdered(int offset, int value);
 
-    public void putLongOrdered(int offset, long value) {
-        UNSAFE.putOrderedLong(null, at(offset, Long.BYTES), value);
-    }
+    public abstract long getLongVolatile(int offset);
 
-    @NotInlined
-    public void getBytes(int offset, byte[] target, int targetOffset, int length) {
-        long from = checkedStart(offset, length);
-        long to = checkedStart(target, targetOffset, length);
-        if (length < Long.BYTES || length > SHORT_COPY_BYTES) {
-            UNSAFE.copyMemory(null, from, target, to, length);
-            return;
-        }
-        int last = length - Long.BYTES;
-        for (int done = -Long.BYTES; done != last; ) {
-            done = Math.min(done + Long.BYTES, last);
-            UNSAFE.putLong(target, to + done, UNSAFE.getLong(from + done));
-        }
-    }
+    public abstract void putLongOrdered(int offset, long value);
 
-    @NotInlined
-    public void putBytes(int offset, byte[] source, int sourceOffset, int length) {
-        long from = checkedStart(source, sourceOffset, length);
-        long to = checkedStart(offset, length);
-        if (length < Long.BYTES || length > SHORT_COPY_BYTES) {
-            UNSAFE.copyMemory(source, from, null, to, length);
-            return;
-        }
-        int last = length - Long.BYTES;
-        for (int done = -Long.BYTES; done != last; ) {
-            done = Math.min(done + Long.BYTES, last);
-            UNSAFE.putLong(to + done, UNSAFE.getLong(source, from + done));
-        }
-    }
+    public abstract void getBytes(int offset, byte[] target, int targetOffset, int length);
 
-    public void zero(int offset, int length) {
-        UNSAFE.setMemory(checkedStart(offset, length), length, (byte) 0);
-    }
+    public abstract void putBytes(int offset, byte[] source, int sourceOffset, int length);
 
-    private long at(int offset, int width) {
-        return address + Objects.checkIndex(offset, capacity - width + 1);
-    }
-
-    private long checkedStart(int offset, int length) {
-        return address + Objects.checkFromIndexSize(offset, length, capacity);
-    }
-
-    private static long checkedStart(byte[] array, int offset, int length) {
-        return ARRAY_BASE_OFFSET + Objects.checkFromIndexSize(offset, length, array.length);
-    }
+    public abstract void zero(int offset, int length);
 }

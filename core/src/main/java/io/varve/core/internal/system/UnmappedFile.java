@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.agrona.CloseHelper;
 
 /**
  * Stands in for a mapping: a descriptor, which likewise keeps a deleted file readable. Readers take turns at it,
@@ -42,6 +41,6 @@ final class UnmappedFile implements Disk.Mapping {
 
     @Override
     public synchronized void close() {
-        CloseHelper.quietClose(input);
+        Quietly.close(input);
     }
 }

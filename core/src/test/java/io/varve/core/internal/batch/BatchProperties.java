@@ -39,9 +39,9 @@ class BatchProperties {
                         .map(operation -> operation.committed(BASE, NOW))
                         .toList());
         assertThat(writer.isEmpty()).isEqualTo(operations.isEmpty());
-        assertThat(writer.families())
+        assertThat(writer.families().stream().mapToObj(Math::toIntExact).toList())
                 .isEqualTo(operations.stream().map(Operation::family).distinct().toList());
-        assertThat(writer.assignedRowHashes().stream().collect(Collectors.toSet()))
+        assertThat(writer.assignedRowHashes().stream().boxed().collect(Collectors.toSet()))
                 .isEqualTo(operations.stream()
                         .filter(Operation::assigned)
                         .map(operation -> Write.bytes(operation.write().row()))

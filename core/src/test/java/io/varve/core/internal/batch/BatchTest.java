@@ -49,7 +49,7 @@ class BatchTest {
             new Operation(0, Write.cell("0a", name, 0, ""), true).addTo(writer);
         }
         writer.orderOperations();
-        assertThat(writer.assignedRowHashes()).containsExactly(Keys.rowHash(Write.bytes("0a"), 1));
+        assertThat(writer.assignedRowHashes().stream()).containsExactly(Keys.rowHash(Write.bytes("0a"), 1));
     }
 
     @Test
@@ -149,8 +149,8 @@ class BatchTest {
     private List<Object> state() {
         return List.of(
                 Bytes.hash(writer.array(), 0, writer.length()),
-                List.copyOf(writer.families()),
-                List.copyOf(writer.assignedRowHashes()));
+                writer.families().stream().boxed().toList(),
+                writer.assignedRowHashes().stream().boxed().toList());
     }
 
     private static Target target(int keyLength) {

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.util.Random;
+import net.jpountz.xxhash.XXHash64;
+import net.jpountz.xxhash.XXHashFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +43,16 @@ class BytesTest {
         assertThat(Bytes.hash(text, 0, 0)).isEqualTo(0xef46db3751d8e999L);
         assertThat(Bytes.hash(text, 1, 3)).isEqualTo(0x44bc2cf5ad770999L);
         assertThat(Bytes.crc32c(text, 4, 9)).isEqualTo(0xe3069283);
+    }
+
+    @Test
+    void theHashOfAnyLengthIsTheReferenceLibrarys() {
+        byte[] noise = new byte[300];
+        new Random(1).nextBytes(noise);
+        XXHash64 reference = XXHashFactory.safeInstance().hash64();
+        for (int length = 0; length <= noise.length - 3; length++) {
+            assertThat(Bytes.hash(noise, 3, length)).isEqualTo(reference.hash(noise, 3, length, 0));
+        }
     }
 
     @Test

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -53,8 +52,10 @@ class DirectoryLockTest {
     }
 
     @AfterEach
-    void letGo() {
-        CloseHelper.closeAll(held);
+    void letGo() throws Exception {
+        for (AutoCloseable each : held) {
+            each.close();
+        }
         held.clear();
     }
 
@@ -206,7 +207,7 @@ class DirectoryLockTest {
     void anOpenerFromAnotherClassLoaderIsRefusedAfterTheFilesWereRead() throws Exception {
         held.add(disk.lock(directory, false));
         readTheFiles();
-        URL[] code = {codeOf(LocalDisk.class), codeOf(CloseHelper.class)};
+        URL[] code = {codeOf(LocalDisk.class)};
         try (var loader = new URLClassLoader(code, ClassLoader.getPlatformClassLoader())) {
             Class<?> type = loader.loadClass(LocalDisk.class.getName());
             Object otherDisk = type.getConstructor().newInstance();
@@ -278,7 +279,7 @@ class DirectoryLockTest {
 
     private Process startOtherProcess(boolean shared) throws Exception {
         var classPath = new ArrayList<String>();
-        for (Class<?> type : List.of(OtherProcess.class, LocalDisk.class, CloseHelper.class)) {
+        for (Class<?> type : List.of(OtherProcess.class, LocalDisk.class)) {
             classPath.add(Path.of(codeOf(type).toURI()).toString());
         }
         return new ProcessBuilder(

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import io.varve.error.StorageException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class NativeMemoryTest {
@@ -56,9 +59,46 @@ class NativeMemoryTest {
     }
 
     @Test
+    void aGroupCutsAlignedPiecesFromItsLoanWhileTheyFitAndLeavesTheLoanAlive() {
+        NativeMemory loan = NativeMemory.allocate(32);
+        loan.zero(0, 32);
+        var group = new MemoryGroup(loan);
+        List<NativeMemory> pieces = Stream.of(9, 24, 16, 8).map(group::allocate).toList();
+        pieces.forEach(piece -> piece.putLongOrdered(0, piece.capacity()));
+        pieces.forEach(piece -> assertThat(piece.getLongVolatile(0)).isEqualTo(piece.capacity()));
+        assertThatIndexOutOfBoundsException().isThrownBy(() -> pieces.get(0).getLong(2));
+        group.free();
+        group.free();
+
+        pieces.forEach(piece -> assertThatIndexOutOfBoundsException().isThrownBy(() -> piece.getInt(0)));
+        assertThat(Stream.of(0, 8, 16, 24).map(loan::getLong)).containsExactly(9L, 0L, 16L, 0L);
+        loan.free();
+    }
+
+    @Test
+    void zeroingOfAnyLengthClearsItsOwnBytesAndNoOthers() {
+        byte[] bytes = new byte[10_000];
+        NativeMemory buffer = NativeMemory.allocate(bytes.length);
+        for (int length : new int[] {0, 1, 4096, 9990}) {
+            Arrays.fill(bytes, (byte) 1);
+            buffer.putBytes(0, bytes, 0, bytes.length);
+            byte[] expected = bytes.clone();
+            Arrays.fill(expected, 3, 3 + length, (byte) 0);
+
+            buffer.zero(3, length);
+            buffer.getBytes(0, bytes, 0, bytes.length);
+            assertThat(bytes).isEqualTo(expected);
+        }
+        buffer.free();
+    }
+
+    @Test
     void aRefusedAllocationNamesItsSize() {
         assertThatExceptionOfType(StorageException.class)
                 .isThrownBy(() -> NativeMemory.allocate(-1))
+                .withMessage("cannot allocate -1 bytes of native memory");
+        assertThatExceptionOfType(StorageException.class)
+                .isThrownBy(() -> new MemoryGroup().allocate(-1))
                 .withMessage("cannot allocate -1 bytes of native memory");
     }
 }

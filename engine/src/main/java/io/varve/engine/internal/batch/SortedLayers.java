@@ -25,7 +25,8 @@ final class SortedLayers implements AutoCloseable {
                 layer = Layer.of(operations);
                 memtable = byFamily.computeIfAbsent(layer.family(), family -> new LinkedHashMap<>())
                         .computeIfAbsent(
-                                layer, unused -> new Memtable(context.shared().chunks(), this::count));
+                                layer,
+                                unused -> Memtable.shortLived(context.shared().chunks(), this::count));
             }
             memtable.apply(operations, sequence);
         }

@@ -155,7 +155,8 @@ public final class SpilledBatch {
         requireSpace(length);
         var survey = new ChunkSurvey(batch.read(0, 0));
         int firstStep = survey.mayOverlap(written) ? nextStep() : 0;
-        for (int id : batch.families().toIntArray()) {
+        for (int i = 0; i < batch.families().size(); i++) {
+            int id = batch.families().getInt(i);
             spillChanges(versions.catalog().get(id), batch, firstStep);
         }
         int usualBytes = versions.context().sizes().batchBytes();

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
-import org.agrona.collections.Int2ObjectHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The open families, by name and by id. Only {@link VersionSet} changes it, and readers take no lock. */
@@ -29,8 +29,7 @@ public final class Catalog {
     private final Set<String> keyspaces = new ConcurrentSkipListSet<>();
     private final List<Family> families = new CopyOnWriteArrayList<>();
     private final Map<List<String>, Family> byName = new ConcurrentHashMap<>();
-    /** Replaced and never changed, so that a commit finds a family with no lock and no boxing. */
-    private volatile Int2ObjectHashMap<Family> byId = new Int2ObjectHashMap<>();
+    private volatile FamiliesById byId = new FamiliesById(List.of());
 
     private volatile int nextFamilyId;
     /** Includes the folders of dropped families that are still being read. */
@@ -75,13 +74,12 @@ public final class Catalog {
 
     /** Opens families with their files. If one fails, those before it are left for {@link #closeAll}. */
     void open(Collection<StoredFamily> stored) {
-        var next = new Int2ObjectHashMap<>(byId);
         List<Family> opened = new ArrayList<>();
         try {
             stored.forEach(family -> opened.add(open(family)));
         } finally {
-            opened.forEach(family -> next.put(family.id(), family));
-            byId = next;
+            byId = new FamiliesById(
+                    Stream.concat(families.stream(), opened.stream()).toList());
             families.addAll(opened);
             for (Family family : opened) {
                 nextFamilyId = Math.max(nextFamilyId, family.id() + 1);
@@ -95,13 +93,12 @@ public final class Catalog {
     }
 
     void remove(Set<Family> dropped) {
-        var next = new Int2ObjectHashMap<>(byId);
         for (Family family : dropped) {
-            next.remove(family.id());
             byName.remove(nameOf(family), family);
             linkToOwner(family, null);
         }
-        byId = next;
+        byId = new FamiliesById(
+                families.stream().filter(family -> !dropped.contains(family)).toList());
         families.removeAll(dropped);
     }
 

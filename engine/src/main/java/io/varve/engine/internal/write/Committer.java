@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.varve.core.internal.batch.BatchReader;
 import io.varve.core.internal.batch.BatchWriter;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.collect.LongList;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.env.Context;
 import io.varve.engine.internal.feed.Feed;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,7 +197,7 @@ public final class Committer {
     private int prepare(BatchWriter batch, boolean hasTurn) {
         int steps = orderAndAdmit(batch);
         if (!hasTurn && priority.isTaken()) {
-            priority.admit(family -> batch.families().containsInt(family.id()));
+            priority.admit(family -> batch.families().contains(family.id()));
         }
         return steps;
     }
@@ -205,7 +205,7 @@ public final class Committer {
     /** Throws if the batch cannot be written, and returns a family that it must first wait for. */
     private @Nullable Family checkAndFindFenced(BatchWriter batch, boolean byManager) {
         context.health().checkWritable();
-        IntArrayList ids = batch.families();
+        LongList ids = batch.families();
         for (int i = 0; i < ids.size(); i++) {
             Family family = catalog.get(ids.getInt(i));
             if (family.isFenced()) {
@@ -241,7 +241,7 @@ public final class Committer {
         }
         context.counters().commits.increment();
         context.counters().committedBytes.add(batch.length());
-        IntArrayList ids = batch.families();
+        LongList ids = batch.families();
         for (int i = 0; i < ids.size(); i++) {
             Family family = catalog.get(ids.getInt(i));
             family.counters().countCommit();
@@ -268,7 +268,7 @@ public final class Committer {
     }
 
     private boolean keepsChanges(BatchWriter batch) {
-        IntArrayList ids = batch.families();
+        LongList ids = batch.families();
         for (int i = 0; i < ids.size(); i++) {
             if (catalog.get(ids.getInt(i)).feedFamily() != null) {
                 return true;
@@ -282,7 +282,8 @@ public final class Committer {
     private long appendWithChanges(BatchWriter batch, Map<Feed, FeedHead> heads) {
         long[] appended = new long[1];
         batch.addAllOrNone(() -> {
-            for (int id : batch.families().toIntArray()) {
+            for (int i = 0; i < batch.families().size(); i++) {
+                int id = batch.families().getInt(i);
                 Feed feed = feeds.of(catalog.get(id));
                 if (feed != null) {
                     heads.put(feed, feed.record(batch, context.clock().latestMillis()));

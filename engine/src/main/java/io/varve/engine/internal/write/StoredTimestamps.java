@@ -3,6 +3,7 @@ package io.varve.engine.internal.write;
 import io.varve.core.internal.batch.BatchReader;
 import io.varve.core.internal.batch.BatchWriter;
 import io.varve.core.internal.bytes.MalformedException;
+import io.varve.core.internal.collect.LongList;
 import io.varve.core.internal.entry.Entry;
 import io.varve.core.internal.entry.EntryCursor;
 import io.varve.core.internal.entry.KeyRange;
@@ -15,7 +16,6 @@ import io.varve.engine.internal.version.FamilyVersion;
 import io.varve.engine.internal.version.WriteBuffer;
 import io.varve.sstable.internal.Run;
 import java.util.Arrays;
-import org.agrona.collections.IntArrayList;
 
 /**
  * Looks up the timestamps that a write must pass. Memtables and runs whose timestamps are all too old are not read, so
@@ -56,7 +56,7 @@ final class StoredTimestamps {
     /** The highest under the batch's operations that take an assigned timestamp, or the floor. */
     long highestUnder(BatchWriter batch) {
         boolean anyAhead = false;
-        IntArrayList families = batch.families();
+        LongList families = batch.families();
         for (int i = 0; i < families.size(); i++) {
             long newest = catalog.get(families.getInt(i)).unpinned().maxTimestamp();
             anyAhead |= !settles(newest);

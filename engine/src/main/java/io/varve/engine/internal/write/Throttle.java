@@ -2,6 +2,7 @@ package io.varve.engine.internal.write;
 
 import io.varve.core.internal.batch.BatchWriter;
 import io.varve.core.internal.bytes.NotInlined;
+import io.varve.core.internal.collect.LongList;
 import io.varve.engine.internal.env.Context;
 import io.varve.engine.internal.env.MemtableBudget;
 import io.varve.engine.internal.version.Catalog;
@@ -12,7 +13,6 @@ import io.varve.error.VarveException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
-import org.agrona.collections.IntArrayList;
 
 /**
  * Back-pressure. A family's writers slow gradually as its own flushing or compaction falls behind. Memory is shared, so
@@ -58,7 +58,7 @@ final class Throttle {
             admitToMemory(batch);
         }
         int excessRuns = 0;
-        IntArrayList families = batch.families();
+        LongList families = batch.families();
         for (int i = 0; i < families.size(); i++) {
             Family family = catalog.get(families.getInt(i));
             Family feed = family.feedFamily();
@@ -118,7 +118,7 @@ final class Throttle {
 
     /** Whether any family that the batch writes to, or its feed, is waiting for a flush. */
     private boolean hasFrozenMemtable(BatchWriter batch) {
-        IntArrayList families = batch.families();
+        LongList families = batch.families();
         for (int i = 0; i < families.size(); i++) {
             Family family = catalog.get(families.getInt(i));
             Family feed = family.feedFamily();

@@ -1,6 +1,7 @@
 package io.varve.engine.internal.write;
 
 import io.varve.core.internal.batch.BatchWriter;
+import io.varve.core.internal.collect.LongList;
 import io.varve.core.internal.entry.KeyRange;
 import io.varve.engine.internal.env.StoreClock;
 import io.varve.engine.internal.version.Catalog;
@@ -10,7 +11,6 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToLongFunction;
-import org.agrona.collections.LongArrayList;
 
 /**
  * Assigns timestamps that follow program order, and stay near the clock wherever that order allows. All but
@@ -128,17 +128,15 @@ public final class Timestamps {
      * @param winning whether it must pass all that is stored under it, as a conditional batch must
      */
     long baseFor(Catalog catalog, BatchWriter batch, int steps, boolean winning, long nowMicros) {
-        LongArrayList rows = batch.assignedRowHashes();
+        LongList rows = batch.assignedRowHashes();
         if (rows.isEmpty() && !batch.assignsAcrossRows()) {
             return reserved.get(); // No operation uses it, and so the log carries this over a restart.
         }
         Floor floor = batch.assignsAcrossRows() ? floorForAnyRow(nowMicros) : floorForNoRow(ofCommit, nowMicros);
         for (int i = 0; i < rows.size(); i++) {
-            int stripe = stripe(rows.getLong(i));
+            int stripe = stripe(rows.get(i));
             long inStripe = lastInStripe[stripe];
-            floor.pass(
-                    inStripe,
-                    rowInStripe[stripe] == rows.getLong(i) && inStripe - nowMicros <= MAX_HOT_ROW_LEAD_MICROS);
+            floor.pass(inStripe, rowInStripe[stripe] == rows.get(i) && inStripe - nowMicros <= MAX_HOT_ROW_LEAD_MICROS);
         }
         return winning || floor.farthest > floor.last
                 ? baseAbove(floor, catalog, steps, winning, stored -> stored.highestUnder(batch))
@@ -181,15 +179,15 @@ public final class Timestamps {
 
     /** Records that a batch takes {@code base} to {@code base + steps}. */
     void take(BatchWriter batch, long base, int steps) {
-        LongArrayList rows = batch.assignedRowHashes();
+        LongList rows = batch.assignedRowHashes();
         if (rows.isEmpty() && !batch.assignsAcrossRows()) {
             return;
         }
         for (int i = 0; i < rows.size(); i++) {
-            int stripe = stripe(rows.getLong(i));
+            int stripe = stripe(rows.get(i));
             if (base + steps > lastInStripe[stripe]) {
                 lastInStripe[stripe] = base + steps;
-                rowInStripe[stripe] = rows.getLong(i);
+                rowInStripe[stripe] = rows.get(i);
             }
         }
         if (batch.assignsAcrossRows()) {

@@ -9,10 +9,11 @@ import io.varve.core.internal.entry.Keys;
 import io.varve.engine.internal.read.Condition;
 import io.varve.engine.internal.version.Family;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges whose conditions are being tested outside the commit lock. All of it is guarded by that lock. */
@@ -34,7 +35,7 @@ final class Watches {
     }
 
     /** A range that spans rows lies under its family's empty row. */
-    private final Long2ObjectHashMap<Set<Watch>> byRow = new Long2ObjectHashMap<>();
+    private final Map<Long, Set<Watch>> byRow = new HashMap<>();
 
     private int spanningRows;
 
@@ -44,7 +45,7 @@ final class Watches {
 
     void add(List<Watch> watches) {
         for (Watch watch : watches) {
-            byRow.computeIfAbsent(watch.row, (long row) -> new HashSet<>()).add(watch);
+            byRow.computeIfAbsent(watch.row, row -> new HashSet<>()).add(watch);
             spanningRows += watch.spansRows ? 1 : 0;
         }
     }
