@@ -33,6 +33,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        if (Runtime.version().feature() >= 22) { // As the engine does. Netty would try Unsafe, and the JDK would warn.
+            System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
+        }
         System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, Console::isTerminal, args));
     }
 
