@@ -25,12 +25,11 @@ import picocli.CommandLine.Option;
 public final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--quick",
-            description = "About five minutes: 1000000 cells, random keys, and reads of 0.6 seconds.")
+            description = "The full size, but only random keys, and reads of 1 second.")
     boolean quick;
 
-    @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: 5000000.")
-    @Nullable
-    Long cells;
+    @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: ${DEFAULT-VALUE}.")
+    long cells = 5_000_000;
 
     @Option(
             names = "--workloads",
@@ -80,7 +79,7 @@ public final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (cells() < Workload.MIN_CELLS || runs < 1 || !(seconds() > 0)) {
+        if (cells < Workload.MIN_CELLS || runs < 1 || !(seconds() > 0)) {
             throw new IllegalArgumentException(
                     "--cells must be at least " + Workload.MIN_CELLS + ", and --runs and --seconds above zero");
         }
@@ -109,7 +108,7 @@ public final class CompareCommand implements Callable<Integer> {
                 for (Workload load : chosen) {
                     for (Engine engine : engines()) {
                         if (load.isLoad() && load.runsOn(engine)) {
-                            plan.add(new TrialId(engine, load, kind, cells(), run));
+                            plan.add(new TrialId(engine, load, kind, cells, run));
                         }
                     }
                 }
@@ -149,12 +148,10 @@ public final class CompareCommand implements Callable<Integer> {
                 : EnumSet.copyOf(engines);
     }
 
-    private long cells() {
-        return Objects.requireNonNullElse(cells, quick ? 1_000_000L : 5_000_000L);
-    }
+    
 
     private double seconds() {
-        return Objects.requireNonNullElse(seconds, quick ? 0.6 : 2);
+        return Objects.requireNonNullElse(seconds, quick ? 1.0 : 2.0);
     }
 
     private static void showProgress(TrialId id, Measurement measurement) {
