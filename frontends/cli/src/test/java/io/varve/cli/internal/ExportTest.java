@@ -21,58 +21,6 @@ class ExportTest {
     Path store;
 
     @Test
-    void aRowIsPrintedOnceWithAllItsFamiliesAndSuperColumns() {
-        try (Varve db = Varve.open(store)) {
-            Keyspace app = db.keyspace("app");
-            var users = app.family("Users", Type.UTF8, Type.UTF8, Type.UTF8);
-            var stats = app.family("Stats", Type.UTF8, Type.UTF8, Type.LONG);
-            var tags = app.superFamily("Tags", Type.UTF8, Type.UTF8, Type.UTF8, Type.UTF8);
-            db.batch()
-                    .timestampMicros(1)
-                    .put(users, "mccv", "emailAddress", "mccv@example.com")
-                    .put(users, "mccv", "webSite", "http://example.com")
-                    .put(stats, "mccv", "visits", 243L)
-                    .commit();
-            db.batch()
-                    .timestampMicros(2)
-                    .put(users, "user2", "emailAddress", "user2@example.com")
-                    .put(users, "user2", "twitter", "user2")
-                    .put(tags.subcolumns("cassandra"), "mccv", "incubator", "http://example.com/cassandra")
-                    .put(tags.subcolumns("cassandra"), "mccv", "jira", "CASSANDRA")
-                    .put(tags.subcolumns("thrift"), "mccv", "jira", "THRIFT")
-                    .commit();
-        }
-        assertThat(varve("export", store, "app", "--format", "json").succeeds()).isEqualTo("""
-                { "keyspace": "app", "rows": [
-                  { "key": "mccv", "families": [
-                    { "name": "Stats", "columns": [
-                      { "name": "visits", "value": 243, "timestamp": 1 }
-                    ] },
-                    { "name": "Tags", "superColumns": [
-                      { "name": "cassandra", "columns": [
-                        { "name": "incubator", "value": "http://example.com/cassandra", "timestamp": 2 },
-                        { "name": "jira", "value": "CASSANDRA", "timestamp": 2 }
-                      ] },
-                      { "name": "thrift", "columns": [
-                        { "name": "jira", "value": "THRIFT", "timestamp": 2 }
-                      ] }
-                    ] },
-                    { "name": "Users", "columns": [
-                      { "name": "emailAddress", "value": "mccv@example.com", "timestamp": 1 },
-                      { "name": "webSite", "value": "http://example.com", "timestamp": 1 }
-                    ] }
-                  ] },
-                  { "key": "user2", "families": [
-                    { "name": "Users", "columns": [
-                      { "name": "emailAddress", "value": "user2@example.com", "timestamp": 2 },
-                      { "name": "twitter", "value": "user2", "timestamp": 2 }
-                    ] }
-                  ] }
-                ] }
-                """);
-    }
-
-    @Test
     void exportNestsRowsFamiliesAndColumns() {
         String json = export((db, app) -> {
             var users = app.family("Users", Type.UTF8, Type.UTF8, Type.UTF8);

@@ -298,7 +298,7 @@ class RoundTripTest {
             case DECIMAL -> BigDecimal.valueOf(pick(number, 12_000L), pick(3, 0, -30, 400));
             case FLOAT -> (float) real;
             case DOUBLE -> real;
-            case DATE -> LocalDate.ofEpochDay((int) number);
+            case DATE -> LocalDate.ofEpochDay(number >> 32);
             case TIME -> LocalTime.ofNanoOfDay(Math.floorMod(number, 86_400_000_000_000L));
             case TIMESTAMP -> Instant.ofEpochMilli(number);
             case UUID, TIMEUUID -> new UUID((number & ~0xf000L) | 0x1000, random.nextLong());

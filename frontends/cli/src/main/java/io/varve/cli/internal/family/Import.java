@@ -157,7 +157,9 @@ public final class Import {
             byte[][] key = Stream.concat(Stream.of(Values.show(row)), columns.stream())
                     .map(part -> part.getBytes(UTF_8))
                     .toArray(byte[][]::new);
-            if (!seen.add(key) && !mayRepeatKeys) {
+            if (mayRepeatKeys) {
+                seen.count(key);
+            } else if (!seen.addUnique(key)) {
                 throw Failure.fatal("an earlier line has the row key " + Text.quote(roles.row(texts)) + " too, and"
                         + " would be lost: name the fields that tell a row's lines apart with --column, or give"
                         + " --last-wins");

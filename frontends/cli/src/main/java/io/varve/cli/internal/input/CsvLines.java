@@ -61,7 +61,7 @@ public final class CsvLines implements Lines {
                     file.from(offset), given, layout, TextFile.lineBreaks(above) + 1, options.maxLineChars());
 
             boolean hasHeader = found != null && options.header == null && (!given.isDump() || isHeader(found, wanted));
-            if (hasHeader) {
+            if (found != null && hasHeader) {
                 read();
                 // A line that has none of the names is more likely data than a header with a wrong quote.
                 refuse(Optional.ofNullable(found.matches() == 0 ? null : records.fault()));

@@ -14,7 +14,7 @@ public interface Lines {
     /** Those of the current line's fields. A field without a name is empty. */
     List<String> names();
 
-    /** @param holdsText whether it may be stored as it stands, so that no type would refuse an escape left in it */
+    /** If it holds text it may be stored as it stands, so that no type would refuse an escape left in it. */
     Field field(int index, boolean holdsText);
 
     Dialect dialect();

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -51,7 +52,7 @@ public final class Spellings {
         cutsTimes = options.cutsTimes;
     }
 
-    /** @param isExact whether the file's syntax leaves no room for a local spelling */
+    /** It is exact if the file's syntax leaves no room for a local spelling. */
     public String wholeNumber(String field, boolean isExact) {
         String number = isExact ? field : numbers.read(narrow(field), true).orElse(field);
         // Data frames write 5.0 in a column of whole numbers that has gaps.
@@ -102,7 +103,7 @@ public final class Spellings {
     /** In milliseconds since 1970. */
     public long timestamp(String field) {
         Instant time = temporal(field, "a date", dialect == Dialect.CQLSH ? dates::instantOfCqlsh : dates::instant);
-        if (time.getNano() % NANOS_PER_MILLI != 0 && !cutsTimes) {
+        if (time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI != 0 && !cutsTimes) {
             throw new Failure(Text.quote(field) + " is finer than a timestamp, which holds milliseconds; --cut-times"
                     + " drops the rest, and so may merge keys");
         }

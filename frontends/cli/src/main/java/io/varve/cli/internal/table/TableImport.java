@@ -138,7 +138,7 @@ public final class TableImport implements Load.Target {
         }
         byte[][] key = new byte[keys][];
         Arrays.setAll(key, row::get);
-        seen.add(key);
+        seen.count(key);
     }
 
     @Override

@@ -32,7 +32,7 @@ public final class TableGet {
                 .subList(0, table.partitionKey().size() + table.clustering().size());
     }
 
-    /** @param keys the values of the partition key, and then any of the clustering */
+    /** The keys are the values of the partition key, and then any of the clustering. */
     public static void print(Session session, StoredTable table, List<String> keys, Window window, Console console) {
         var get = new TableGet(table);
         if (keys.size() < table.partitionKey().size() || keys.size() > get.primaryKey.size()) {
