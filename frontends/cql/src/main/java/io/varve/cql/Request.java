@@ -174,7 +174,11 @@ public final class Request {
             try {
                 serialized[i] = value == null
                         ? null
-                        : value == Cql.UNSET ? Value.UNSET : JavaValues.write(markers[i].type(), value);
+                        : value == Cql.UNSET
+                                ? Value.UNSET
+                                : markers[i].isChoices()
+                                        ? JavaValues.writeChoices(markers[i].type(), value)
+                                        : JavaValues.write(markers[i].type(), value);
             } catch (InvalidQueryException e) {
                 throw new InvalidQueryException(
                         "the value for " + markers[i].name() + " is refused: " + e.getMessage());

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Type;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -60,6 +62,72 @@ class ServerSupportTest extends WithRig {
                         .orElseThrow()
                         .get(0))
                 .isEqualTo("x".repeat(26_000));
+    }
+
+    /** The names are those that Cassandra 5.0.9 gives. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT floor(at, ?), [k, ?], m[?] FROM t | [selection] [selection] key(m)
+            DELETE s[?] FROM t WHERE k = 1 IF s CONTAINS ? AND m CONTAINS KEY ? | value(s) value(s) key(m)
+            """)
+    void markersHaveCassandrasNames(String statement, String names) {
+        rig.run("CREATE TABLE t (k int PRIMARY KEY, at timestamp, s set<int>, m map<int, int>)");
+        assertThat(rig.session.prepare(statement).markers())
+                .extracting(ColumnSpec::name)
+                .containsExactly(names.split(" "));
+    }
+
+    @Test
+    void theChoicesOfAConditionOrAFilterMayBeNullOrUnset() {
+        rig.run(TABLE, "INSERT INTO t (k, c) VALUES (1, 1)");
+        String update = "UPDATE t SET v = 'a' WHERE k = 1 AND c = 1 IF v IN ";
+        assertThat(rig.session.execute(update + "(?, ?)", Cql.UNSET, "").wasApplied())
+                .isFalse();
+        ByteBuffer listOfNull = ByteBuffer.allocate(8).putInt(0, 1).putInt(4, -1);
+        assertThat(rig.session.execute(update + "?", listOfNull).wasApplied()).isTrue();
+        assertThat(rig.session.execute(update + "(?, ?)", Cql.UNSET, "a").wasApplied())
+                .isTrue();
+        assertThat(rig.rows("SELECT c FROM t WHERE v IN ? ALLOW FILTERING", Arrays.asList(null, "a")))
+                .containsExactly("1");
+        assertThatThrownBy(() -> rig.rows("SELECT c FROM t WHERE k IN ?", Arrays.asList(null, 1)))
+                .hasMessageContaining("k cannot be null");
+        assertThatThrownBy(() -> rig.rows("SELECT c FROM t WHERE k IN (1, ?)", Cql.UNSET))
+                .hasMessageContaining("k cannot be left unset");
+    }
+
+    @Test
+    void aBoundMayBeLongerThanAnyClusteringValue() {
+        rig.run("CREATE TABLE t (k int, c text, v int, PRIMARY KEY (k, c))");
+        Prepared insert = rig.session.prepare("INSERT INTO t (k, c, v) VALUES (1, ?, ?)");
+        insert.execute("x".repeat(65_000), 1);
+        insert.execute("y", 2);
+        String tooLong = "x".repeat(66_000);
+        assertThat(rig.rows("SELECT v FROM t WHERE k = 1 AND c = ?", tooLong)).isEmpty();
+        assertThat(rig.rows("SELECT v FROM t WHERE k = 1 AND c < ?", tooLong)).containsExactly("1");
+        rig.session.execute("DELETE FROM t WHERE k = 1 AND c >= ?", tooLong);
+        assertThat(rig.rows("SELECT v FROM t")).containsExactly("1");
+        assertThatThrownBy(() -> rig.session.execute("DELETE FROM t WHERE k = 1 AND c = ?", tooLong))
+                .hasMessageContaining("65535");
+    }
+
+    @Test
+    void aTableIsDescribedWithTheColumnsThatAreNotFrozenLast() {
+        rig.run(
+                "CREATE TABLE t (k int, c int, a list<int> static, b int static, d set<int>, e int, PRIMARY KEY (k, c))");
+        assertThat(rig.rows("DESCRIBE TABLE t").get(0)).containsSubsequence("b int", "a list", "e int", "d set");
+    }
+
+    @Test
+    void theClusterIsDescribedWithItsRingOnceAKeyspaceIsChosen() {
+        assertThat(rig.cql.session().execute("DESCRIBE CLUSTER").columns()).hasSize(3);
+        assertThat(rig.session
+                        .execute("DESCRIBE CLUSTER")
+                        .first()
+                        .orElseThrow()
+                        .getValues()
+                        .get("range_ownership"))
+                .asString()
+                .startsWith("{0=[/127.0.0.1:");
     }
 
     @Test

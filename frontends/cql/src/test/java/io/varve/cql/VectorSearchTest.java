@@ -91,6 +91,21 @@ class VectorSearchTest extends WithRig {
     }
 
     @Test
+    void aVeryShortVectorIsRankedByItsDirection() {
+        rig.run(
+                "CREATE TABLE t (id int PRIMARY KEY, e vector<float, 2>)",
+                "CREATE INDEX ON t (e) USING 'sai'",
+                "INSERT INTO t (id, e) VALUES (1, [1, 0])",
+                "INSERT INTO t (id, e) VALUES (2, [1e-30, 1e-29])",
+                "INSERT INTO t (id, e) VALUES (3, [0, 1])",
+                "INSERT INTO t (id, e) VALUES (4, [-1e-44, 0])");
+        for (String target : List.of("[1, 0]", "[1e-30, 0]")) {
+            assertThat(rig.rows("SELECT id FROM t ORDER BY e ANN OF " + target + " LIMIT 5"))
+                    .containsExactly("1", "2", "3", "4");
+        }
+    }
+
+    @Test
     void aVectorIsAListInJavaAndKeepsItsDimension() {
         rig.run("CREATE TABLE t (id int PRIMARY KEY, e vector<float, 2>, w vector<text, 2>)");
         Prepared insert = rig.session.prepare("INSERT INTO t (id, e, w) VALUES (1, ?, ?)");

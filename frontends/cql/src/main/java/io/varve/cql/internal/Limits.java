@@ -26,6 +26,9 @@ public final class Limits {
     /** Of a value that an expression makes. */
     public static final int VALUE_BYTES = 16 << 20;
 
+    /** Of the name of a keyspace that CQL creates. */
+    public static final int KEYSPACE_CHARS = 48;
+
     public static final int TTL_SECONDS = 630_720_000;
     /** Of the cells that IN makes a statement or batch write again, for further rows. */
     public static final int REPEATED_BYTES = 64 << 20;

@@ -8,6 +8,7 @@ import io.varve.cql.AlreadyExistsException;
 import io.varve.cql.SchemaChange;
 import io.varve.cql.SchemaChange.Action;
 import io.varve.cql.SchemaChange.Target;
+import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.plan.Database;
@@ -107,8 +108,9 @@ final class Definer {
                     : alter(keyspaceOf(alter.name()), alter);
         } else if (definition instanceof Definition.Drop drop) {
             return isMissing(drop.noun(), drop.name(), drop.lenient()) ? null : drop(keyspaceOf(drop.name()), drop);
+        } else if (definition instanceof Definition.Truncate truncate) {
+            truncate(truncate.table());
         }
-        truncate(((Definition.Truncate) definition).table());
         return null;
     }
 
@@ -121,6 +123,11 @@ final class Definer {
         if (schema.keyspaces().containsKey(create.name())) {
             return exists(create.lenient(), create.name(), "");
         }
+        require(
+                create.name().length() <= Limits.KEYSPACE_CHARS,
+                "as in Cassandra, the name of a keyspace has at most %s characters, unlike %s",
+                Limits.KEYSPACE_CHARS,
+                create.name());
         database.change(() -> {
             if (options.equals(KeyspaceOptions.DEFAULT)) {
                 database.db().keyspace(create.name());

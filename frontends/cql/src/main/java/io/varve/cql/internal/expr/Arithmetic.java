@@ -16,6 +16,7 @@ import io.varve.cql.internal.type.Numbers;
 import io.varve.cql.internal.type.Times;
 import io.varve.cql.internal.type.Validation;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -38,7 +39,9 @@ final class Arithmetic {
     static Typed negate(Typed operand) {
         CqlType type = operand.type();
         require(type.isNumber(), "a %s cannot be negated", type);
-        return apply('*', operand, new Typed(CqlType.of(Kind.TINYINT), scope -> Bytes.of(-1, 1)));
+        CqlType factor = type.kind() == Kind.DECIMAL ? type : CqlType.of(Kind.TINYINT);
+        byte[] minusOne = Numbers.narrow(-1, factor);
+        return apply('*', operand, new Typed(factor, scope -> minusOne));
     }
 
     static Typed apply(char operator, Typed left, Typed right) {
@@ -150,8 +153,8 @@ final class Arithmetic {
                 default -> x % y;
             };
         }
-        BigDecimal x = Numbers.toDecimal(a);
-        BigDecimal y = Numbers.toDecimal(b);
+        BigDecimal x = operand(a, type);
+        BigDecimal y = operand(b, type);
         return switch (operator) {
             case '+' -> Decimals.sum(x, y);
             case '-' -> Decimals.sum(x, y.negate());
@@ -159,6 +162,16 @@ final class Arithmetic {
             case '/' -> type.isInteger() ? x.divide(y, RoundingMode.DOWN) : Decimals.quotient(x, y);
             default -> Decimals.remainder(x, y);
         };
+    }
+
+    /** Cassandra makes a decimal by way of a double, so 2 counts as 2.0. Varve does too, unless that loses a digit. */
+    private static BigDecimal operand(Number number, CqlType result) {
+        BigDecimal exact = Numbers.toDecimal(number);
+        if (result.kind() != Kind.DECIMAL || number instanceof BigDecimal || number instanceof BigInteger) {
+            return exact;
+        }
+        BigDecimal spelled = BigDecimal.valueOf(number.doubleValue());
+        return number instanceof Float || spelled.compareTo(exact) == 0 ? spelled : exact;
     }
 
     private static byte[] shift(CqlType type, byte[] time, CqlDuration duration, long sign) {

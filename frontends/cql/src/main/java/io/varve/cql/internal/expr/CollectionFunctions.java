@@ -8,6 +8,7 @@ import io.varve.cql.internal.type.Items;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,8 @@ final class CollectionFunctions {
         Aggregate aggregate = Aggregate.of(function, new Typed(collection.elementType(), scope -> null));
         return Overload.of(collection, aggregate.type(), value -> {
             Aggregate.Accumulator accumulator = aggregate.starter().get();
-            Items.split(collection, value).forEach(accumulator::add);
+            // The list that ttl() gives has nulls.
+            Items.split(collection, value).stream().filter(Objects::nonNull).forEach(accumulator::add);
             return accumulator.result();
         });
     }

@@ -17,9 +17,11 @@ import io.varve.cql.internal.type.Validation;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -27,11 +29,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the expressions of a statement on one table their types, and turns them into {@link Value}s. */
 public final class Compiler {
+    private static final String SELECTION = "[selection]";
+
     private final Types types;
     private final Table table;
     private final Spec[] markers;
     private final Functions functions;
     private final Selectors selectors;
+    private final Set<Expr.Cast> idleCasts = new HashSet<>();
+    /** Whether it is within one of a SELECT's selectors. */
+    private boolean selecting;
 
     /** It fills in the name and type of each bind marker that it compiles. */
     public Compiler(Types types, Table table, ToLongFunction<byte[]> tokens, Spec[] markers) {
@@ -52,6 +59,12 @@ public final class Compiler {
         require(type.accepts(typed.type()), "%s is a %s, but %s needs a %s", expr, typed.type(), receiver, type);
         if (type.frozen().equals(typed.type().frozen()) || type.kind() == Kind.BLOB) {
             return typed.value();
+        } else if (!selecting
+                && type.kind() == Kind.VARINT
+                && expr instanceof Expr.Hint hint
+                && takesWantedType(hint.value())) {
+            // As a varint, (int)1 has one byte, so that it names the same partition as 1.
+            return compile(hint.value(), type, receiver).value();
         }
         return scope -> {
             byte[] value = typed.value().get(scope);
@@ -78,7 +91,7 @@ public final class Compiler {
         return scope -> Items.join(type, evaluate(values, scope, "a part of " + receiver));
     }
 
-    /** The choices after IN, of which only written ones may be null. */
+    /** The choices after IN, which may be null or unset. */
     public Function<Scope, List<byte @Nullable []>> choices(Expr expr, CqlType type, String receiver) {
         return choices(expr, type, receiver, choice -> term(choice, type, receiver));
     }
@@ -88,16 +101,37 @@ public final class Compiler {
             Expr expr, CqlType type, String receiver, Function<Expr, Value> choice) {
         if (expr instanceof Expr.Group written) {
             List<Value> values = written.items().stream().map(choice).toList();
-            return scope -> evaluate(values, scope, receiver, Long.MAX_VALUE);
+            return scope -> values.stream()
+                    .<byte @Nullable []>map(value -> value.get(scope))
+                    .toList();
         }
         CqlType list = CqlType.of(Kind.LIST, type.frozen());
         Value value = term(expr, list, "in(" + receiver + ")");
+        int index = ((Expr.Marker) expr).index();
+        markers[index] = markers[index].asChoices();
         return scope -> Items.split(list, value.getGiven(scope, "the list after IN"));
+    }
+
+    /** One of the things that a SELECT selects. */
+    public Typed selected(Expr expr) {
+        selecting = true;
+        Typed typed = selector(expr);
+        selecting = false;
+        return typed;
+    }
+
+    /** What picks an element, which is a term even within a selector. */
+    Value key(Expr expr, CqlType type, String receiver) {
+        boolean outer = selecting;
+        selecting = false;
+        Value key = term(expr, type, receiver);
+        selecting = outer;
+        return key;
     }
 
     /** With the type that it has by itself. */
     public Typed selector(Expr expr) {
-        return compile(expr, null, "[selection]");
+        return compile(expr, null, SELECTION);
     }
 
     /** The same, adding each column that it names to a list. */
@@ -106,6 +140,11 @@ public final class Compiler {
         Typed typed = selector(expr);
         named.addAll(selectors.columns().subList(before, selectors.columns().size()));
         return typed;
+    }
+
+    /** Whether a cast that it has compiled is to the type that its value had already. */
+    public boolean changesNothing(Expr.Cast cast) {
+        return idleCasts.contains(cast);
     }
 
     /** Those that the selectors so far have called. */
@@ -133,7 +172,7 @@ public final class Compiler {
             CqlType type = types.resolve(hint.type());
             return new Typed(type, term(hint.value(), type, receiver));
         } else if (expr instanceof Expr.Cast cast) {
-            return Arithmetic.cast(selector(cast.value()), types.resolve(cast.type()));
+            return cast(cast);
         } else if (expr instanceof Expr.Operation operation) {
             return operation(operation, wanted, receiver);
         } else if (expr instanceof Expr.Call call && !Selectors.isOwn(call)) {
@@ -144,7 +183,8 @@ public final class Compiler {
         if (wanted == null) {
             throw invalid("the type of %s is not known here; say it in parentheses, as in (int)%1$s", expr);
         } else if (expr instanceof Expr.Marker marker) {
-            markers[marker.index()] = Spec.of(table, Objects.requireNonNullElse(marker.name(), receiver), wanted);
+            String name = selecting ? SELECTION : receiver;
+            markers[marker.index()] = Spec.of(table, Objects.requireNonNullElse(marker.name(), name), wanted);
             return new Typed(wanted, scope -> scope.bound(marker.index()));
         }
         return expr instanceof Expr.Fields fields ? fields(fields, wanted, receiver) : new Typed(wanted, scope -> null);
@@ -166,19 +206,28 @@ public final class Compiler {
 
     /** The parts of one value. */
     static List<byte @Nullable []> evaluate(List<Value> values, Scope scope, Object receiver) {
-        return evaluate(values, scope, receiver, Limits.VALUE_BYTES);
-    }
-
-    private static List<byte @Nullable []> evaluate(List<Value> values, Scope scope, Object receiver, long limit) {
         List<byte @Nullable []> results = new ArrayList<>(values.size());
         long bytes = 0;
         for (Value value : values) {
             byte[] result = value.getUnlessUnset(scope, receiver);
             bytes += result == null ? 0 : result.length;
-            require(bytes <= limit, "%s makes a value larger than the limit of %s bytes", receiver, limit);
+            require(
+                    bytes <= Limits.VALUE_BYTES,
+                    "%s makes a value larger than the limit of %s bytes",
+                    receiver,
+                    Limits.VALUE_BYTES);
             results.add(result);
         }
         return results;
+    }
+
+    private Typed cast(Expr.Cast cast) {
+        Typed value = selector(cast.value());
+        CqlType type = types.resolve(cast.type());
+        if (value.type().equals(type)) {
+            idleCasts.add(cast);
+        }
+        return Arithmetic.cast(value, type);
     }
 
     private static Typed constant(Expr.Constant constant, CqlType type, String receiver) {
@@ -208,11 +257,11 @@ public final class Compiler {
         }
         boolean isVector = group.shape() == Shape.LIST && wanted != null && wanted.kind() == Kind.VECTOR;
         Kind kind = isVector ? Kind.VECTOR : Kind.valueOf(group.shape().name());
-        List<Value> values = new ArrayList<>();
+        Value[] values = new Value[items.size()];
         CqlType type = wanted != null ? wanted : inferType(group, kind, values);
         boolean emptyBraces = kind == Kind.SET && items.isEmpty() && type.kind() == Kind.MAP;
         require(
-                type.kind() == kind || emptyBraces,
+                type.kind() == kind || emptyBraces || (kind == Kind.TUPLE && type.kind() == Kind.UDT),
                 "%s is not a value of the type %s, which %s has",
                 group,
                 type,
@@ -223,29 +272,41 @@ public final class Compiler {
                 "%s has too many fields for the type %s",
                 group,
                 type);
-        for (int i = values.size(); i < items.size(); i++) {
+        for (int i = 0; i < values.length; i++) {
             String part = kind == Kind.TUPLE
                     ? receiver + "[" + i + "]"
                     : (kind == Kind.MAP && i % 2 == 0 ? "key(" : "value(") + receiver + ")";
-            values.add(term(items.get(i), type.itemType(i), part));
+            values[i] = values[i] != null ? values[i] : term(items.get(i), type.itemType(i), part);
         }
-        return new Typed(type, scope -> Items.collect(type, evaluate(values, scope, "a part of " + receiver)));
+        List<Value> parts = List.of(values);
+        // A selected list shows the columns that are null.
+        BiFunction<CqlType, List<byte @Nullable []>, byte[]> join =
+                selecting && kind == Kind.LIST ? Items::join : Items::collect;
+        return new Typed(type, scope -> join.apply(type, evaluate(parts, scope, "a part of " + receiver)));
     }
 
-    /** From the first items, whose values it adds to the list. */
-    private CqlType inferType(Expr.Group group, Kind kind, List<Value> values) {
-        int count = kind == Kind.TUPLE ? group.items().size() : kind == Kind.MAP ? 2 : 1;
-        require(!group.items().isEmpty(), "the type of %s is not known here; say it in parentheses before it", group);
+    /** Each part's type is that of its first item that has one by itself. It fills in the values of those items. */
+    private CqlType inferType(Expr.Group group, Kind kind, Value[] values) {
+        List<Expr> items = group.items();
+        require(!items.isEmpty(), "the type of %s is not known here; say it in parentheses before it", group);
+        int count = group.partCount();
         List<CqlType> parts = new ArrayList<>();
-        for (Expr item : group.items().subList(0, count)) {
-            Typed typed = selector(item);
+        for (int part = 0; part < count; part++) {
+            int at = IntStream.iterate(part, i -> i < items.size(), i -> i + count)
+                    .filter(i -> !items.get(i).lacksType())
+                    .findFirst()
+                    .orElse(part);
+            Typed typed = selector(items.get(at));
             parts.add(typed.type().frozen());
-            values.add(typed.value());
+            values[at] = typed.value();
         }
         return CqlType.of(kind, parts);
     }
 
     private Typed fields(Expr.Fields given, CqlType type, String receiver) {
+        if (selecting && type.kind() == Kind.MAP) {
+            return group(given.asMap(), type, receiver);
+        }
         require(type.kind() == Kind.UDT, "%s is not a value of the type %s, which %s has", given, type, receiver);
         List<Value> values = new ArrayList<>(Collections.nCopies(type.parts().size(), scope -> null));
         given.values().forEach((field, expr) -> {

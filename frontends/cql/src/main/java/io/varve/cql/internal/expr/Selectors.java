@@ -87,7 +87,9 @@ final class Selectors {
 
     private Typed aggregate(String function, Expr argument) {
         int before = aggregates.size();
-        Aggregate aggregate = Aggregate.of(function, compiler.selector(argument));
+        boolean countsNulls = function.equals("count") && argument.equals(Expr.NULL);
+        Aggregate aggregate = Aggregate.of(
+                function, countsNulls ? new Typed(CqlType.BLOB, scope -> null) : compiler.selector(argument));
         require(aggregates.size() == before, "the aggregate %s cannot take another as its argument", function);
         aggregates.add(aggregate);
         return new Typed(aggregate.type(), scope -> scope.aggregate(before));
@@ -209,7 +211,7 @@ final class Selectors {
     }
 
     private Value key(Expr key, CqlType type, Expr owner) {
-        return compiler.term(key, type.keyType(), (type.kind() == Kind.MAP ? "key(" : "value(") + owner + ")");
+        return compiler.key(key, type.keyType(), (type.kind() == Kind.MAP ? "key(" : "value(") + owner + ")");
     }
 
     private Column column(Expr.ColumnName name) {

@@ -21,7 +21,9 @@ import java.util.Set;
 record Clauses(Select select, Table table, Where where, Projection projection) {
     void checkStatics() {
         Set<Column> read = projection.read();
-        boolean onlyShared = read.stream().allMatch(Column::isShared);
+        // Cassandra keeps the columns of a compact table without clustering columns as static ones.
+        boolean onlyShared = read.stream().allMatch(Column::isShared)
+                || (table.isCompact() && table.clustering().isEmpty());
         require(
                 where.onClustering().isEmpty()
                         || select.selectors().isEmpty()

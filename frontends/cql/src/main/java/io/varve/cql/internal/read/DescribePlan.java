@@ -4,6 +4,7 @@ import static io.varve.cql.internal.Refusals.invalid;
 import static java.lang.String.CASE_INSENSITIVE_ORDER;
 import static java.util.Objects.requireNonNull;
 
+import io.varve.cql.DataType.Kind;
 import io.varve.cql.internal.Names;
 import io.varve.cql.internal.expr.Spec;
 import io.varve.cql.internal.plan.Call;
@@ -21,9 +22,11 @@ import io.varve.cql.internal.syntax.Statement.Describe;
 import io.varve.cql.internal.syntax.Statement.Subject;
 import io.varve.cql.internal.type.Bytes;
 import io.varve.cql.internal.type.CqlType;
+import io.varve.cql.internal.type.JavaValues;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,24 +34,27 @@ import org.jspecify.annotations.Nullable;
 /** DESCRIBE, with the columns that Cassandra gives. Its statements, run in order, make the schema again. */
 public record DescribePlan(Context context, Describe describe) implements Plan {
     record Item(String keyspace, String type, String name, String statement) {
-        Stream<String> cells(boolean quoted) {
-            return quoted
-                    ? Stream.of(Names.quote(keyspace), type, Names.quote(name), statement)
-                    : Stream.of(keyspace, type, name);
+        Stream<byte[]> cells() {
+            return Stream.of(Names.quote(keyspace), type, Names.quote(name), statement)
+                    .map(Bytes::of);
         }
     }
+
+    /** The nodes that hold each token. */
+    private static final CqlType RING = CqlType.of(Kind.MAP, CqlType.TEXT, CqlType.of(Kind.LIST, CqlType.TEXT));
 
     private static final Set<Subject> LISTS =
             Set.of(Subject.KEYSPACES, Subject.TABLES, Subject.TYPES, Subject.FUNCTIONS);
 
     @Override
     public List<Spec> columns() {
-        List<String> names = describe.subject() == Subject.CLUSTER
-                ? List.of("cluster", "partitioner", "snitch")
-                : List.of("keyspace_name", "type", "name", "create_statement")
-                        .subList(0, LISTS.contains(describe.subject()) ? 3 : 4);
-        return names.stream()
-                .map(name -> new Spec("system", "describe", name, CqlType.TEXT))
+        if (describe.subject() == Subject.CLUSTER) {
+            Stream<Spec> ring = showsRing() ? Stream.of(column("range_ownership", RING)) : Stream.empty();
+            return Stream.concat(texts("cluster", "partitioner", "snitch"), ring)
+                    .toList();
+        }
+        return texts("keyspace_name", "type", "name", "create_statement")
+                .limit(LISTS.contains(describe.subject()) ? 3 : 4)
                 .toList();
     }
 
@@ -59,14 +65,36 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
             return null;
         }
         List<Spec> columns = columns();
+        Stream<Stream<byte[]>> rows =
+                describe.subject() == Subject.CLUSTER ? Stream.of(cluster(call)) : items().map(Item::cells);
         return Outcome.of(
                 columns,
-                items().map(item -> item.cells(describe.subject() != Subject.CLUSTER)
-                                .limit(columns.size())
-                                .map(Bytes::of)
-                                .toArray(byte[][]::new))
+                rows.map(cells -> cells.limit(columns.size()).toArray(byte[][]::new))
                         .toList(),
                 null);
+    }
+
+    private boolean showsRing() {
+        KeyspaceSchema keyspace =
+                context.keyspace() == null ? null : context.schema().keyspaces().get(context.keyspace());
+        return keyspace != null && !keyspace.isSystem();
+    }
+
+    private static Stream<byte[]> cluster(Call call) {
+        String node = "/" + call.address().getAddress().getHostAddress() + ":"
+                + call.address().getPort();
+        return Stream.concat(
+                Stream.of(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "SimpleSnitch")
+                        .map(Bytes::of),
+                Stream.of(JavaValues.write(RING, Map.of(SystemRows.TOKEN, List.of(node)))));
+    }
+
+    private static Stream<Spec> texts(String... names) {
+        return Stream.of(names).map(name -> column(name, CqlType.TEXT));
+    }
+
+    private static Spec column(String name, CqlType type) {
+        return new Spec("system", "describe", name, type, false);
     }
 
     private Stream<Item> all(KeyspaceSchema keyspace) {
@@ -92,13 +120,12 @@ public record DescribePlan(Context context, Describe describe) implements Plan {
                 || describe.subject() == Subject.KEYSPACES
                 || each.name().equals(context.keyspace()));
         return switch (describe.subject()) {
-            case CLUSTER -> Stream.of(new Item(SystemRows.CLUSTER_NAME, "Murmur3Partitioner", "SimpleSnitch", ""));
             case SCHEMA -> inUse.filter(each -> !each.isSystem()).flatMap(this::all);
             case FULL_SCHEMA -> inUse.flatMap(this::all);
             case KEYSPACES -> inUse.map(DescribePlan::keyspace);
             case TABLES -> inUse.flatMap(this::all).filter(item -> item.type.equals("table"));
             case TYPES -> inUse.flatMap(DescribePlan::types);
-            case FUNCTIONS -> Stream.empty();
+            case FUNCTIONS, CLUSTER -> Stream.empty();
             case KEYSPACE ->
                 all(name == null ? context.currentKeyspace() : context.schema().keyspace(name.name()));
             case ONLY_KEYSPACE ->

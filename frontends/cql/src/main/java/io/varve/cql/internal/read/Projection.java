@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a result, and how each follows from a row or a group of rows. */
@@ -42,14 +43,14 @@ final class Projection {
         values = new Value[selectors.size()];
         for (Selector selector : selectors) {
             require(
-                    !(selector.value() instanceof Expr.Constant),
-                    "the type of %s is not known here; say it in parentheses, as in (int)%1$s",
+                    !selector.value().lacksType(),
+                    "the type of %s is not known here; say it in parentheses before it, as in (int)1",
                     selector.value());
-            Typed typed = compiler.selector(selector.value());
+            Typed typed = compiler.selected(selector.value());
             values[columns.size()] = typed.value();
             columns.add(Spec.of(
                     table,
-                    selector.alias() != null ? selector.alias() : title(withoutIdleCast(selector.value(), table)),
+                    selector.alias() != null ? selector.alias() : title(selector.value(), compiler),
                     typed.type()));
         }
         aggregates = List.copyOf(compiler.aggregates());
@@ -94,40 +95,36 @@ final class Projection {
         };
     }
 
-    private static Expr withoutIdleCast(Expr expr, Table table) {
-        return expr instanceof Expr.Cast cast
-                        && cast.value() instanceof Expr.ColumnName name
-                        && table.column(name.name())
-                                .type()
-                                .toString()
-                                .equals(cast.type().toString())
-                ? name
-                : expr;
-    }
-
     /** The name that Cassandra gives a selector: names are bare, and a function has its keyspace. */
-    private static String title(Expr expr) {
+    private static String title(Expr expr, Compiler compiler) {
+        Function<Expr, String> titleOf = each -> title(each, compiler);
         if (expr instanceof Expr.ColumnName column) {
             return column.name();
         } else if (expr instanceof Expr.Call call) {
             boolean isSyntax = Expr.Call.OF_CELLS.contains(call.function());
             return (isSyntax ? "" : "system.")
                     + call.function()
-                    + call.arguments().stream().map(Projection::title).collect(joining(", ", "(", ")"));
+                    + call.arguments().stream().map(titleOf).collect(joining(", ", "(", ")"));
         } else if (expr instanceof Expr.FieldOf field) {
-            return title(field.owner()) + "." + field.field();
+            return titleOf.apply(field.owner()) + "." + field.field();
+        } else if (expr instanceof Expr.ElementOf element) {
+            return titleOf.apply(element.owner()) + "[" + element.key() + "]";
+        } else if (expr instanceof Expr.SpanOf span) {
+            return titleOf.apply(span.owner()) + span.brackets();
         } else if (expr instanceof Expr.Cast cast) {
-            return "cast(" + title(cast.value()) + " as " + cast.type() + ")";
-        } else if (expr instanceof Expr.Operation operation
-                && operation.operands().size() == 2) {
-            return title(operation.operands().get(0)) + " " + operation.operator() + " "
-                    + title(operation.operands().get(1));
-        } else if (expr instanceof Expr.Operation negation) {
-            return "-" + title(negation.operands().get(0));
+            String value = titleOf.apply(cast.value());
+            return compiler.changesNothing(cast) ? value : "cast(" + value + " as " + cast.type() + ")";
+        } else if (expr instanceof Expr.Operation operation) {
+            List<String> operands = operation.operands().stream().map(titleOf).toList();
+            return operands.size() == 1
+                    ? "-" + operands.get(0)
+                    : String.join(" " + operation.operator() + " ", operands);
         } else if (expr instanceof Expr.Group group) {
-            return group.toString(Projection::title);
+            return group.toString(titleOf);
+        } else if (expr instanceof Expr.Fields fields) {
+            return fields.asMap().toString(titleOf);
         } else if (expr instanceof Expr.Hint hint) {
-            return "(" + hint.type() + ")" + title(hint.value());
+            return "(" + hint.type().qualifiedBy(compiler.table().keyspace()) + ")" + titleOf.apply(hint.value());
         }
         return expr.toString();
     }

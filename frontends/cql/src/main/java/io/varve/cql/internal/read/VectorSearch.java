@@ -62,7 +62,7 @@ record VectorSearch(Column column, Similarity similarity, Value target) {
         require(
                 select.groupBy().isEmpty() && compiler.aggregates().isEmpty(),
                 "ANN OF takes no aggregates and no GROUP BY");
-        require(!select.distinct() || column.isShared(), "with DISTINCT, ANN OF needs a static column");
+        require(!select.distinct(), "ANN OF ranks rows, so it takes no DISTINCT");
         checkRestrictions(
                 where, indexes.stream().filter(index -> index.sai() != null).toList());
         return new VectorSearch(
@@ -77,7 +77,7 @@ record VectorSearch(Column column, Similarity similarity, Value target) {
         float[] buffer = new float[wanted.length];
         return row -> {
             byte[] stored = row.value(column);
-            return stored == null ? Float.NaN : similarity.between(Vectors.read(stored, buffer), wanted);
+            return stored == null ? Float.NaN : similarity.rank(Vectors.read(stored, buffer), wanted);
         };
     }
 

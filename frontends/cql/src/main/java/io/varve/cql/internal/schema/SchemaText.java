@@ -60,6 +60,9 @@ public final class SchemaText {
     /** With internals, it has the id, and further statements drop the columns that have been dropped. */
     public static String table(Table table, Types types, boolean internals) {
         List<Column> columns = new ArrayList<>(table.columns());
+        // Cassandra puts the columns that have a cell for each part after the others of their role.
+        columns.sort(Comparator.comparing(Column::role)
+                .thenComparing(column -> column.type().multiCell()));
         var alterations = new StringBuilder();
         new TreeMap<>(internals ? table.slots() : Map.of()).forEach((name, slot) -> {
             Column present = table.find(name);

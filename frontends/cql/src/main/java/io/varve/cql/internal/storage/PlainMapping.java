@@ -3,6 +3,7 @@ package io.varve.cql.internal.storage;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.Slice;
+import io.varve.cql.internal.Limits;
 import io.varve.cql.internal.type.Bytes;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -58,11 +59,16 @@ final class PlainMapping implements Mapping {
 
     @Override
     public Slice<Object> toSlice(Range range) {
-        return Slice.<Object>from(range.from()).andBefore(range.to());
+        return Slice.<Object>from(withinLimit(range.from())).andBefore(withinLimit(range.to()));
     }
 
     @Override
     public boolean isExact() {
         return true;
+    }
+
+    /** A bound that the engine takes, and that parts all the names which can be stored as this one does. */
+    private static byte[] withinLimit(byte[] bound) {
+        return bound.length <= Limits.KEY_BYTES ? bound : Bytes.successor(Arrays.copyOf(bound, Limits.KEY_BYTES));
     }
 }

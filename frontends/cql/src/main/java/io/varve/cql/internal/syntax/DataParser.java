@@ -17,8 +17,11 @@ import io.varve.cql.internal.syntax.Statement.Write;
 import io.varve.cql.internal.syntax.Statement.Writes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +51,7 @@ final class DataParser {
                 selected,
                 in.accept("where") ? relations() : List.of(),
                 in.accept("group", "by") ? in.separated(",", selectors::expression) : List.of(),
-                in.accept("order", "by")
-                        ? in.separated(",", this::ordering).stream().distinct().toList()
-                        : List.of(),
+                in.accept("order", "by") ? orderings() : List.of(),
                 in.accept("per", "partition", "limit") ? terms.integer() : null,
                 in.accept("limit") ? terms.integer() : null,
                 in.accept("allow", "filtering"));
@@ -118,11 +119,13 @@ final class DataParser {
         Using using = using(true);
         in.expect("set");
         Map<String, Boolean> replaced = new HashMap<>();
+        Set<Expr> fields = new HashSet<>();
         List<Assignment> assignments = in.separated(",", () -> {
             Assignment assignment = assignment();
             boolean replaces = assignment.part() == null && assignment.change() == Change.SET;
             Boolean earlier = replaced.put(assignment.column(), replaces);
-            if (earlier != null && (earlier || replaces)) {
+            boolean repeatsField = assignment.part() instanceof Expr.FieldOf field && !fields.add(field);
+            if (repeatsField || (earlier != null && (earlier || replaces))) {
                 throw in.error("the column " + Names.quote(assignment.column()) + " is both set and changed again");
             }
             return assignment;
@@ -222,6 +225,18 @@ final class DataParser {
 
     private Selector selector() {
         return new Selector(selectors.expression(), in.accept("as") ? in.name("an alias") : null);
+    }
+
+    /** As in Cassandra, a column that comes twice keeps its first place, and takes its last direction. */
+    private List<Ordering> orderings() {
+        Map<String, Ordering> byColumn = new LinkedHashMap<>();
+        for (Ordering ordering : in.separated(",", this::ordering)) {
+            Ordering earlier = byColumn.put(ordering.column(), ordering);
+            require(
+                    earlier == null || earlier.near() == null,
+                    "ANN OF puts the nearest first, and takes no other order");
+        }
+        return List.copyOf(byColumn.values());
     }
 
     private Ordering ordering() {

@@ -52,6 +52,9 @@ public sealed interface Definition extends Statement {
 
     record Drop(Noun noun, QualifiedName name, boolean lenient) implements Definition {}
 
+    /** DROP IF EXISTS of a function, an aggregate or a trigger, of which there are none. */
+    record DropCode() implements Definition {}
+
     record Truncate(QualifiedName table) implements Definition {}
 
     record Alter(Noun noun, QualifiedName name, boolean lenient, Alteration alteration) implements Definition {}

@@ -9,11 +9,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A term or a selector as it was written. {@code toString} gives it as CQL. */
 public sealed interface Expr {
     Expr NULL = new Null();
+
+    /** Whether only its place can give it a type, as for a literal. */
+    default boolean lacksType() {
+        return this instanceof Constant || this instanceof Null || this instanceof Marker || this instanceof Fields;
+    }
 
     record Constant(Token.Kind kind, String text) implements Expr {
         @Override
@@ -47,6 +53,18 @@ public sealed interface Expr {
     }
 
     record Group(Shape shape, List<Expr> items) implements Expr {
+        /** How many parts its type has. Its items belong to them in turn. */
+        public int partCount() {
+            return shape == Shape.TUPLE ? items.size() : shape == Shape.MAP ? 2 : 1;
+        }
+
+        @Override
+        public boolean lacksType() {
+            return IntStream.range(0, partCount())
+                    .anyMatch(part -> IntStream.iterate(part, i -> i < items.size(), i -> i + partCount())
+                            .allMatch(i -> items.get(i).lacksType()));
+        }
+
         @Override
         public String toString() {
             return toString(Expr::toString);
@@ -68,11 +86,18 @@ public sealed interface Expr {
 
     /** A value of a user-defined type. */
     record Fields(Map<String, Expr> values) implements Expr {
+        /** What it also reads as in a selector: a map whose keys are columns. */
+        public Group asMap() {
+            return new Group(
+                    Shape.MAP,
+                    values.entrySet().stream()
+                            .flatMap(field -> Stream.of(new ColumnName(field.getKey()), field.getValue()))
+                            .toList());
+        }
+
         @Override
         public String toString() {
-            return values.entrySet().stream()
-                    .map(field -> Names.quote(field.getKey()) + ": " + field.getValue())
-                    .collect(joining(", ", "{", "}"));
+            return asMap().toString();
         }
     }
 
@@ -137,7 +162,11 @@ public sealed interface Expr {
             Expr owner, @Nullable Expr first, @Nullable Expr last) implements Expr {
         @Override
         public String toString() {
-            return owner + "[" + Objects.toString(first, "") + ".." + Objects.toString(last, "") + "]";
+            return owner + brackets();
+        }
+
+        public String brackets() {
+            return "[" + Objects.toString(first, "") + ".." + Objects.toString(last, "") + "]";
         }
     }
 

@@ -4,6 +4,7 @@ import static io.varve.cql.internal.Refusals.require;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.cql.internal.Names;
+import io.varve.cql.internal.Refusals;
 import io.varve.cql.internal.syntax.Expr.Shape;
 import io.varve.cql.internal.syntax.Relation.Operator;
 import io.varve.cql.internal.type.Bytes;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 
 /** Parses terms, selectors, relations and types. A selector is a term that may also name columns. */
 final class ExprParser {
+    private static final Set<String> COUNT_ROWS = Set.of("count_rows", "countRows");
 
     private final Tokens in;
     private final boolean selecting;
@@ -54,6 +56,9 @@ final class ExprParser {
             Relation inner = in.nested(this::relation);
             in.expect(")");
             return inner;
+        }
+        if (in.peek().is("expr") && in.peek(1).is("(")) {
+            throw Refusals.unsupported("the expressions of custom indexes");
         }
         if (in.accept("token")) {
             return comparison(new Expr.Call("token", in.inParentheses(this::column)));
@@ -135,20 +140,25 @@ final class ExprParser {
                 return new Relation(subject, Operator.IN, marker());
             }
             in.expect("(");
-            return new Relation(subject, Operator.IN, new Expr.Group(Shape.TUPLE, in.until(")", this::expression)));
+            return new Relation(
+                    subject, Operator.IN, new Expr.Group(Shape.TUPLE, in.until(")", () -> operand(subject))));
         }
         if (subject instanceof Expr.ColumnName && in.accept("contains")) {
             return new Relation(subject, in.accept("key") ? Operator.CONTAINS_KEY : Operator.CONTAINS, expression());
         }
         for (Operator operator : EnumSet.range(Operator.EQUAL, Operator.AT_LEAST)) {
             if (in.accept(operator.toString())) {
-                if (subject instanceof Expr.Group && !isMarker() && !in.peek().is("(")) {
-                    throw in.unexpected("a tuple", "a bind marker");
-                }
-                return new Relation(subject, operator, expression());
+                return new Relation(subject, operator, operand(subject));
             }
         }
         throw in.unexpected();
+    }
+
+    private Expr operand(Expr subject) {
+        if (subject instanceof Expr.Group && !isMarker() && !in.peek().is("(")) {
+            throw in.unexpected("a tuple", "a bind marker");
+        }
+        return expression();
     }
 
     private Expr chain(Supplier<Expr> operand, String operators) {
@@ -176,7 +186,7 @@ final class ExprParser {
             return primary();
         }
         in.take();
-        return new Expr.Operation("-", List.of(primary()));
+        return new Expr.Operation("-", List.of(in.nested(this::signed)));
     }
 
     private Expr primary() {
@@ -209,7 +219,7 @@ final class ExprParser {
 
     private Expr braces() {
         in.expect("{");
-        if (in.peek().isName() && in.peek(1).is(":")) {
+        if (!selecting && in.peek().isName() && in.peek(1).is(":")) {
             Map<String, Expr> fields = new LinkedHashMap<>();
             do {
                 String field = in.name("a field's name");
@@ -232,7 +242,18 @@ final class ExprParser {
             } while (in.accept(","));
             in.expect("}");
         }
-        return new Expr.Group(isMap ? Shape.MAP : Shape.SET, items);
+        return isMap ? mapOrFields(items) : new Expr.Group(Shape.SET, items);
+    }
+
+    /** In a selector, bare names before the colons count as fields until a map is wanted. */
+    private static Expr mapOrFields(List<Expr> items) {
+        Map<String, Expr> fields = new LinkedHashMap<>();
+        for (int i = 0; i < items.size(); i += 2) {
+            if (!(items.get(i) instanceof Expr.ColumnName key) || fields.put(key.name(), items.get(i + 1)) != null) {
+                return new Expr.Group(Shape.MAP, items);
+            }
+        }
+        return new Expr.Fields(fields);
     }
 
     private boolean isHint() {
@@ -281,7 +302,9 @@ final class ExprParser {
             List<Expr> arguments = in.until(")", this::expression);
             boolean countsRows =
                     function.equals("count") && arguments.size() == 1 && arguments.get(0) instanceof Expr.Constant;
-            return countsRows ? new Expr.CountRows() : new Expr.Call(function, arguments);
+            return countsRows || (arguments.isEmpty() && COUNT_ROWS.contains(function))
+                    ? new Expr.CountRows()
+                    : new Expr.Call(function, arguments);
         }
         in.expect(")");
         return call;

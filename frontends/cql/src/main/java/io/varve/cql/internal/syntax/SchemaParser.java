@@ -83,10 +83,26 @@ final class SchemaParser {
         if (acceptKeyspace()) {
             boolean lenient = ifExists();
             return new Definition.DropKeyspace(in.name(KEYSPACE), lenient);
+        } else if (Stream.of("function", "aggregate", "trigger").anyMatch(in.peek()::is)
+                && in.peek(1).is("if")) {
+            return dropCode();
         }
         Noun noun = noun();
         boolean lenient = ifExists();
         return new Definition.Drop(noun, name(), lenient);
+    }
+
+    private Definition dropCode() {
+        boolean isTrigger = in.take().is("trigger");
+        in.expect("if", "exists");
+        var unused = name();
+        if (isTrigger) {
+            in.expect("on");
+            unused = name();
+        } else if (in.accept("(")) {
+            in.until(")", terms::type);
+        }
+        return new Definition.DropCode();
     }
 
     private Definition createTable(QualifiedName name, boolean lenient) {
@@ -96,7 +112,7 @@ final class SchemaParser {
         do {
             if (in.accept("primary", "key")) {
                 keys.add(primaryKey());
-            } else if (columns.isEmpty() || !in.peek().is(")")) {
+            } else if (columns.isEmpty() || !isGap()) {
                 Declaration column = declaration(true);
                 columns.add(column);
                 if (in.accept("primary", "key")) {
@@ -115,10 +131,17 @@ final class SchemaParser {
         List<Declaration> fields = new ArrayList<>();
         in.expect("(");
         do {
-            fields.add(declaration(false));
-        } while (in.accept(",") && !in.peek().is(")"));
+            if (fields.isEmpty() || !isGap()) {
+                fields.add(declaration(false));
+            }
+        } while (in.accept(","));
         in.expect(")");
         return new Definition.CreateType(name, lenient, fields);
+    }
+
+    /** A comma may have no declaration after it. */
+    private boolean isGap() {
+        return in.peek().is(")") || in.peek().is(",");
     }
 
     private Definition createIndex(boolean lenient, boolean custom) {

@@ -44,6 +44,14 @@ public record TypeName(QualifiedName name, List<TypeName> parts, int dimension) 
         return new TypeName(new QualifiedName(null, name), List.of(), 0);
     }
 
+    /** With a keyspace before each user-defined type. */
+    public TypeName qualifiedBy(String keyspace) {
+        return new TypeName(
+                parts.isEmpty() && !isNative() ? new QualifiedName(keyspace, name.name()) : name,
+                parts.stream().map(part -> part.qualifiedBy(keyspace)).toList(),
+                dimension);
+    }
+
     public boolean isNative() {
         return name.keyspace() == null && parts.isEmpty() && CqlType.NATIVES.containsKey(name.name());
     }

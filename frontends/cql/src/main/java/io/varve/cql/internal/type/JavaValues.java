@@ -50,9 +50,7 @@ public final class JavaValues {
      */
     public static byte[] write(CqlType type, Object value) {
         if (value instanceof ByteBuffer buffer) {
-            byte[] copy = new byte[buffer.remaining()];
-            buffer.get(buffer.position(), copy);
-            return Validation.check(type, copy);
+            return Validation.check(type, copyOf(buffer));
         } else if (value instanceof float[] elements && type.isVectorOfFloats()) {
             require(elements.length == type.dimension(), "a %s cannot have %s elements", type, elements.length);
             return Vectors.of(elements);
@@ -126,6 +124,27 @@ public final class JavaValues {
             items.add(value == null ? null : write(type.itemType(items.size()), value));
         }
         return Items.collect(type, items);
+    }
+
+    /** The list after IN, which may hold nulls. */
+    public static byte[] writeChoices(CqlType list, Object value) {
+        List<byte @Nullable []> choices = new ArrayList<>();
+        if (value instanceof ByteBuffer buffer) {
+            for (byte[] choice : Items.split(list, copyOf(buffer))) {
+                choices.add(choice == null ? null : Validation.check(list.elementType(), choice));
+            }
+        } else {
+            for (Object choice : as(Collection.class, value, list)) {
+                choices.add(choice == null ? null : write(list.elementType(), choice));
+            }
+        }
+        return Items.join(list, choices);
+    }
+
+    private static byte[] copyOf(ByteBuffer buffer) {
+        byte[] copy = new byte[buffer.remaining()];
+        buffer.get(buffer.position(), copy);
+        return copy;
     }
 
     private static byte[] writeNumber(CqlType type, Number number) {

@@ -15,6 +15,9 @@ public enum Similarity {
     /** Up to this, no sum of squares overflows. */
     private static final double MAX_ELEMENT = 1e17;
 
+    /** From this on, the square of a vector's largest element keeps all its digits. */
+    private static final float MIN_LARGEST_ELEMENT = 0x1p-50f;
+
     private static final int BLOCK = 8;
 
     public float between(float[] a, float[] b) {
@@ -23,6 +26,11 @@ public enum Similarity {
             case DOT_PRODUCT -> (1 + dotProduct(a, b)) / 2;
             case EUCLIDEAN -> 1 / (1 + squareDistance(a, b));
         };
+    }
+
+    /** The same for a search, in which vectors so short that their squares vanish in a float must still find their place. */
+    public float rank(float[] a, float[] b) {
+        return this == COSINE ? between(lengthened(a), lengthened(b)) : between(a, b);
     }
 
     /** A vector of zeros has no angle to any other. */
@@ -43,6 +51,20 @@ public enum Similarity {
                         "the elements of an indexed vector are from -%1$s to %1$s, unlike %2$s", MAX_ELEMENT, element);
             }
         }
+    }
+
+    /** A vector in the same direction that is not too short. */
+    private static float[] lengthened(float[] vector) {
+        for (float element : vector) {
+            if (Math.abs(element) >= MIN_LARGEST_ELEMENT) {
+                return vector;
+            }
+        }
+        float[] longer = new float[vector.length];
+        for (int i = 0; i < longer.length; i++) {
+            longer[i] = vector[i] / (MIN_LARGEST_ELEMENT * MIN_LARGEST_ELEMENT);
+        }
+        return longer;
     }
 
     private static float cosine(float[] a, float[] b) {

@@ -1,5 +1,6 @@
 package io.varve.cql.internal.where;
 
+import static io.varve.cql.internal.Refusals.invalid;
 import static io.varve.cql.internal.Refusals.require;
 
 import io.varve.cql.DataType.Kind;
@@ -16,6 +17,7 @@ import io.varve.cql.internal.syntax.Relation.Operator;
 import io.varve.cql.internal.type.CqlType;
 import io.varve.cql.internal.type.Items;
 import io.varve.cql.internal.type.Sortable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -201,7 +203,7 @@ public record Restriction(
         }
         if (key != null || operator.isContains()) {
             type = containedType(column, operator);
-            receiver = (operator == Operator.CONTAINS_KEY ? "key(" : "value(") + receiver + ")";
+            receiver = containedName(column, operator);
         }
         return new Restriction(List.of(column), Form.COLUMN, operator, key, single(relation, type, receiver, compiler));
     }
@@ -215,6 +217,11 @@ public record Restriction(
                 column,
                 type);
         return operator == Operator.CONTAINS_KEY ? type.keyType() : type.elementType();
+    }
+
+    /** Of the marker after CONTAINS. */
+    public static String containedName(Column column, Operator operator) {
+        return (operator == Operator.CONTAINS_KEY ? "key(" : "value(") + column.name() + ")";
     }
 
     private static Restriction ofTuple(Relation relation, List<Column> columns, Compiler compiler) {
@@ -258,9 +265,18 @@ public record Restriction(
             Value value = operand.apply(relation.operand());
             return scope -> List.<byte[][]>of(new byte[][] {value.getGiven(scope, receiver)});
         }
+        // No row has a null or unset value, so a filter passes over those. In a key they are mistakes.
+        boolean ofKey = compiler.table().column(relation.columnNames().get(0)).isKey();
         return compiler.choices(relation.operand(), type, receiver, operand).andThen(choices -> {
-            require(!choices.contains(null), "%s cannot be null", receiver);
-            return choices.stream().map(choice -> new byte[][] {choice}).toList();
+            List<byte[][]> given = new ArrayList<>(choices.size());
+            for (byte[] choice : choices) {
+                if (choice != null && choice != Value.UNSET) {
+                    given.add(new byte[][] {choice});
+                } else if (ofKey) {
+                    throw invalid("%s cannot be %s", receiver, choice == null ? "null" : "left unset");
+                }
+            }
+            return given;
         });
     }
 }

@@ -65,10 +65,12 @@ record Condition(
         if (operator == Operator.IN) {
             return new Condition(column, type, operator, part, compiler.choices(relation.operand(), type, receiver));
         }
-        Value operand = compiler.term(
-                relation.operand(),
-                operator.isContains() ? Restriction.containedType(column, operator) : type,
-                receiver);
+        Value operand = operator.isContains()
+                ? compiler.term(
+                        relation.operand(),
+                        Restriction.containedType(column, operator),
+                        Restriction.containedName(column, operator))
+                : compiler.term(relation.operand(), type, receiver);
         return new Condition(
                 column,
                 type,
@@ -84,7 +86,7 @@ record Condition(
         byte[] value = whole == null ? null : part.apply(whole, scope);
         boolean holds = false;
         for (byte[] operand : operands.apply(scope)) {
-            holds |= holds(value, operand);
+            holds |= operand != Value.UNSET && holds(value, operand);
         }
         return holds;
     }

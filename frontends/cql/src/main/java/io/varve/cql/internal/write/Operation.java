@@ -75,7 +75,13 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
                                 delta != null && delta.length > 0,
                                 "what is added to the counter %s cannot be null",
                                 column);
-                        row.increment(column, sign * Bytes.toLong(requireNonNull(delta)));
+                        long amount = Bytes.toLong(requireNonNull(delta));
+                        require(
+                                sign > 0 || amount != Long.MIN_VALUE,
+                                "%s has no negative that is a bigint, so it cannot be taken from %s",
+                                amount,
+                                column);
+                        row.increment(column, sign * amount);
                     });
         }
         require(type.multiCell(), "%s is a %s, which can only be set as a whole", column, type);
@@ -110,10 +116,13 @@ record Operation(Column column, boolean readsFirst, Value value, Effect effect) 
                 deletes || type.kind() != Kind.SET,
                 "a set's elements cannot be assigned; add to it with %s = %1$s + {...}",
                 column);
-        Value key = compiler.term(keyExpr, type.keyType(), (isList ? "idx(" : "key(") + column.name() + ")");
+        Value key = compiler.term(
+                keyExpr,
+                type.keyType(),
+                (isList ? "idx(" : type.kind() == Kind.SET ? "value(" : "key(") + column.name() + ")");
         Value value = compiler.term(valueExpr, type.elementType(), "value(" + column.name() + ")");
         return new Operation(column, isList, value, (row, given, scope) -> {
-            if (isList && deletes && key.get(scope) == Value.UNSET) {
+            if (type.kind() != Kind.MAP && deletes && key.get(scope) == Value.UNSET) {
                 return;
             }
             byte[] path = key.getGiven(scope, isList ? "a list's index" : "an element's key");

@@ -211,7 +211,14 @@ final class Write {
         if (statement.verb() == Verb.DELETE && operations.isEmpty()) {
             List<Range> ranges =
                     where.onClustering().isEmpty() ? List.of(Range.PARTITION) : where.ranges(scope, storage.format());
-            ranges.forEach(range -> mutation.deleteRows(range, micros));
+            for (Range range : ranges) {
+                require(
+                        !where.namesRows() || range.low().length <= Limits.KEY_BYTES,
+                        "the clustering values take %s bytes, and the limit is %s",
+                        range.low().length,
+                        Limits.KEY_BYTES);
+                mutation.deleteRows(range, micros);
+            }
             tally.count();
             return;
         }
