@@ -289,11 +289,11 @@ public final class Compiler {
     private CqlType inferType(Expr.Group group, Kind kind, Value[] values) {
         List<Expr> items = group.items();
         require(!items.isEmpty(), "the type of %s is not known here; say it in parentheses before it", group);
-        int count = group.partCount();
+
         List<CqlType> parts = new ArrayList<>();
-        for (int part = 0; part < count; part++) {
-            int at = IntStream.iterate(part, i -> i < items.size(), i -> i + count)
-                    .filter(i -> !items.get(i).lacksType())
+        for (int part = 0; part < group.partCount(); part++) {
+            int at = group.itemsOf(part)
+                    .filter(i -> !Expr.lacksType(items.get(i)))
                     .findFirst()
                     .orElse(part);
             Typed typed = selector(items.get(at));

@@ -43,7 +43,7 @@ final class Projection {
         values = new Value[selectors.size()];
         for (Selector selector : selectors) {
             require(
-                    !selector.value().lacksType(),
+                    !Expr.lacksType(selector.value()),
                     "the type of %s is not known here; say it in parentheses before it, as in (int)1",
                     selector.value());
             Typed typed = compiler.selected(selector.value());

@@ -17,8 +17,13 @@ public sealed interface Expr {
     Expr NULL = new Null();
 
     /** Whether only its place can give it a type, as for a literal. */
-    default boolean lacksType() {
-        return this instanceof Constant || this instanceof Null || this instanceof Marker || this instanceof Fields;
+    static boolean lacksType(Expr expr) {
+        if (!(expr instanceof Group group)) {
+            return expr instanceof Constant || expr instanceof Null || expr instanceof Marker || expr instanceof Fields;
+        }
+        return IntStream.range(0, group.partCount())
+                .anyMatch(
+                        part -> group.itemsOf(part).mapToObj(group.items()::get).allMatch(Expr::lacksType));
     }
 
     record Constant(Token.Kind kind, String text) implements Expr {
@@ -53,16 +58,14 @@ public sealed interface Expr {
     }
 
     record Group(Shape shape, List<Expr> items) implements Expr {
-        /** How many parts its type has. Its items belong to them in turn. */
+        /** How many parts its type has. */
         public int partCount() {
             return shape == Shape.TUPLE ? items.size() : shape == Shape.MAP ? 2 : 1;
         }
 
-        @Override
-        public boolean lacksType() {
-            return IntStream.range(0, partCount())
-                    .anyMatch(part -> IntStream.iterate(part, i -> i < items.size(), i -> i + partCount())
-                            .allMatch(i -> items.get(i).lacksType()));
+        /** The indexes of the items that belong to one part of its type. */
+        public IntStream itemsOf(int part) {
+            return IntStream.iterate(part, i -> i < items.size(), i -> i + partCount());
         }
 
         @Override
