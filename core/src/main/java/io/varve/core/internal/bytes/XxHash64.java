@@ -34,6 +34,7 @@ final class XxHash64 {
         return hash ^ (hash >>> 32);
     }
 
+    @SuppressWarnings("ConstantOverflow") // The sums of a hash are meant to wrap around.
     private static long hashStripes(byte[] bytes, int from, int to) {
         long a = PRIME_1 + PRIME_2;
         long b = PRIME_2;
