@@ -5,6 +5,8 @@ import io.varve.Columns;
 import io.varve.Slice;
 import io.varve.Varve;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
 
 /** A batch in the making, and the model as it will be once that is committed. */
 final class Edit {
@@ -28,6 +30,17 @@ final class Edit {
     void put(Kind kind, int row, int name, String value, long ttlMillis) {
         batch.ttl(Duration.ofMillis(ttlMillis)).put(columns(kind, name), row, lastPart(kind, name), value);
         model = model.put(kind, new Model.Cell(row, name, value, ttlMillis == 0 ? Model.NEVER : nowMillis + ttlMillis));
+    }
+
+    void putUntil(Kind kind, int row, int name, String value, long expiryMillis) {
+        batch.putUntil(columns(kind, name), row, lastPart(kind, name), value, Instant.ofEpochMilli(expiryMillis));
+        model = model.put(kind, new Model.Cell(row, name, value, expiryMillis));
+    }
+
+    /** The family has no super columns. */
+    void putAll(Kind kind, int row, Map<Integer, String> values) {
+        batch.ttl(Duration.ZERO).putAll(kind.columns(db), row, values);
+        values.forEach((name, value) -> model = model.put(kind, new Model.Cell(row, name, value, Model.NEVER)));
     }
 
     void delete(Kind kind, int row, int name) {

@@ -13,14 +13,53 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
-/** Whatever a crash, a checkpoint or a reader leaves of a family, it leaves just the changes that made it. */
+/**
+ * Follows a family's feed. Whatever a crash, a checkpoint or a reader leaves of the family, it leaves just the changes
+ * that made it, and a follower goes on from its position with none missing or repeated.
+ */
 final class FeedReplay {
     private static final Kind KIND = Kind.FOLLOWED;
 
-    private FeedReplay() {}
+    /** Null before the oldest change. */
+    private byte[] position;
 
-    /** Empty if there is no such family, or the disk has failed to sync its last changes. */
+    private Model replayed = Model.EMPTY.create(KIND);
+
+    /** From the oldest change. Empty if there is no such family, or the disk has failed to sync its last changes. */
     static Optional<List<Model.Cell>> cells(Varve db) {
+        return new FeedReplay().catchUp(db);
+    }
+
+    /** One that has saved its position, for the image that a crash leaves. */
+    FeedReplay copy() {
+        var copy = new FeedReplay();
+        copy.position = position;
+        copy.replayed = replayed;
+        return copy;
+    }
+
+    /** The family may be about to go, and its feed with it. */
+    void forget() {
+        position = null;
+        replayed = Model.EMPTY.create(KIND);
+    }
+
+    /** Says whether there was a position to go on from. */
+    boolean check(Varve db, Model shown) {
+        if (position == null) {
+            return false;
+        }
+        assertThat(shown.has(KIND))
+                .as("the family of a feed that has been read is there")
+                .isTrue();
+        catchUp(db)
+                .ifPresent(cells -> assertThat(cells)
+                        .as("the feed from a saved position")
+                        .isEqualTo(shown.liveAt(db.now().toEpochMilli()).cells(KIND)));
+        return true;
+    }
+
+    Optional<List<Model.Cell>> catchUp(Varve db) {
         try {
             return KIND.existsIn(db) ? Optional.of(replay(db)) : Optional.empty();
         } catch (ReadOnlyException e) {
@@ -29,18 +68,21 @@ final class FeedReplay {
         }
     }
 
-    private static List<Model.Cell> replay(Varve db) {
-        Model replayed = Model.EMPTY.create(KIND);
+    private List<Model.Cell> replay(Varve db) {
+        Model model = replayed;
         boolean inBatch = false;
-        try (var changes = KIND.columns(db).changes()) {
+        var family = KIND.columns(db);
+        try (var changes = position == null ? family.changes() : family.changes(position)) {
             for (var next = changes.poll(Duration.ZERO); next.isPresent(); next = changes.poll(Duration.ZERO)) {
                 assertThat(next.get().startsBatch()).isNotEqualTo(inBatch);
                 inBatch = !next.get().endsBatch();
-                replayed = apply(next.get(), replayed);
+                model = apply(next.get(), model);
             }
+            position = changes.position();
+            replayed = model;
         }
         assertThat(inBatch).as("the feed ends within a batch").isFalse();
-        return replayed.liveAt(db.now().toEpochMilli()).cells(KIND);
+        return model.liveAt(db.now().toEpochMilli()).cells(KIND);
     }
 
     private static Model apply(Change<Integer, Integer, String> change, Model model) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.varve.testkit.SimulatedDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,6 +41,15 @@ record Format1Image(SimulatedDisk disk, Model model, Instant time) {
         }
         Instant time = Instant.ofEpochMilli(Long.parseLong(lines.get(0)));
         return new Format1Image(disk, parse(lines.subList(1, lines.size())), time);
+    }
+
+    /** Puts the store in a real directory. */
+    void copyTo(Path directory) throws IOException {
+        for (Path file : disk.files()) {
+            Path copy = directory.resolve(History.ROOT.relativize(file).toString());
+            Files.createDirectories(copy.getParent());
+            Files.write(copy, disk.readBytes(file));
+        }
     }
 
     private static void write(SimulatedDisk disk, Path file, byte[] bytes) {

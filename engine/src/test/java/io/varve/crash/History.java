@@ -1,5 +1,6 @@
 package io.varve.crash;
 
+import io.varve.Backups;
 import io.varve.Durability;
 import io.varve.Options;
 import io.varve.Seams;
@@ -40,6 +41,11 @@ final class History {
     private final Tally tally;
     private final BackupHistory backups;
     private Consumer<DiskOperation> listener = operation -> {};
+    private FeedReplay follower = new FeedReplay();
+    private SystemClock systemClock = new SystemClock(clock, 0);
+    /** Whether the store watches its clock for steps, as it does the system's. */
+    private boolean watchesClock;
+
     private Timeline timeline;
     private Lanes lanes;
     private Varve db;
@@ -54,6 +60,7 @@ final class History {
 
     History(long seed, Tally tally) {
         this(new SimulatedDisk(), new Timeline(Model.EMPTY), seed % 4 == 3 ? Seams.TINY : SHORT_LOG, seed, tally);
+        watchesClock = seed % 3 == 1;
     }
 
     private History(SimulatedDisk disk, Timeline timeline, Sizes sizes, long seed, Tally tally) {
@@ -71,6 +78,7 @@ final class History {
         var history = new History(image.disk(), new Timeline(image.model()), SHORT_LOG, seed, tally);
         history.clock.set(image.time());
         history.recovering = true;
+        history.watchesClock = seed % 3 == 1;
         return history;
     }
 
@@ -80,11 +88,11 @@ final class History {
     }
 
     History afterKill(Random luck) {
-        return fork(disk.afterKill(), timeline.afterKill(), luck);
+        return fork(disk.afterKill(), timeline.afterKill(), false, luck);
     }
 
     History afterPowerCut(Random luck) {
-        return fork(disk.afterPowerCut(luck), timeline.afterPowerCut(), luck);
+        return fork(disk.afterPowerCut(luck), timeline.afterPowerCut(), true, luck);
     }
 
     Phase phase(DiskOperation operation) {
@@ -96,10 +104,13 @@ final class History {
     void open() {
         Durability durability = random.nextBoolean() ? Durability.SYNC : Durability.PERIODIC;
         lanes = new Lanes(random.nextLong());
-        db = Seams.open(ROOT, Options.defaults().durability(durability).clock(clock), disk, lanes, sizes);
+        Options options =
+                watchesClock ? systemClock.options() : Options.defaults().clock(clock);
+        db = Seams.open(ROOT, options.durability(durability), disk, lanes, sizes);
         timeline = new Timeline(read());
+        tally.resumedFeeds += follower.check(db, timeline.latest()) ? 1 : 0;
         tally.trace(timeline.latest().cells(Kind.PLAIN).hashCode());
-        workload = new Workload(db, durability, lanes, clock, timeline, random);
+        workload = new Workload(db, durability, lanes, clock, timeline, follower, tally, random);
     }
 
     /** Whether the store has yet to take its first write since a crash or an upgrade. */
@@ -114,9 +125,12 @@ final class History {
     void step() {
         switch (random.nextInt(60)) {
             case 0 -> checkpoint();
-            case 1, 2, 3 -> read();
+            case 1, 2 -> read();
+            case 3 -> Model.requireRowsAsScanned(db, read().liveAt(clock.millis()));
             case 4 -> backups.addAndPrune(db, timeline, random);
             case 5 -> readBesideWriter();
+            case 6 -> follower.catchUp(db);
+            case 7 -> stepClock();
             default -> workload.step();
         }
     }
@@ -243,6 +257,15 @@ final class History {
         }
     }
 
+    /** Nothing may expire for good by a clock that is ahead for a moment, even if the store crashes meanwhile. */
+    private void stepClock() {
+        if (watchesClock) {
+            tally.clockSteps++;
+            systemClock.whileAhead(Duration.ofDays(2), workload::tidy);
+            read();
+        }
+    }
+
     private Varve openReader(Path directory, Runnable writer) {
         Options options = Options.defaults().clock(clock).readOnly(true);
         return Seams.open(directory, options, disk.seenByReader(writer), new Lanes(0), sizes);
@@ -256,7 +279,11 @@ final class History {
         checkpointFinished = false;
         canLink = random.nextBoolean();
         try {
-            db.checkpoint(CHECKPOINT);
+            if (random.nextInt(4) == 0) {
+                Backups.copy(db, CHECKPOINT);
+            } else {
+                db.checkpoint(CHECKPOINT);
+            }
         } catch (StorageException e) {
             checkpointed = null;
             throw e;
@@ -264,9 +291,12 @@ final class History {
         checkpointFinished = true;
     }
 
-    private History fork(SimulatedDisk image, Timeline survivors, Random luck) {
+    private History fork(SimulatedDisk image, Timeline survivors, boolean rebooted, Random luck) {
         var fork = new History(image, survivors, sizes, luck.nextLong(), tally);
         fork.clock.advance(Duration.between(fork.clock.instant(), clock.instant()));
+        fork.systemClock = systemClock.afterCrash(fork.clock, rebooted);
+        fork.watchesClock = watchesClock;
+        fork.follower = follower.copy();
         fork.recovering = true;
         fork.backups.inherit(backups);
         fork.checkpointed = checkpointed;

@@ -1,7 +1,9 @@
 package io.varve.crash;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Change;
 import io.varve.ColumnFamily;
 import io.varve.Durability;
 import io.varve.Options;
@@ -11,11 +13,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * Kills one {@link Victim} after another on the same store. It checks the store read-only, so that each victim has to
- * recover from the death of the last.
+ * recover from the death of the last. With an even seed the store is first one of format 1, whose cells must all stay.
  */
 final class Killer {
     private static final int MAX_BATCHES_PER_LIFE = 600;
@@ -41,15 +45,28 @@ final class Killer {
     /** By thread, then family. */
     private final List<List<NavigableMap<Integer, String>>> expected = new ArrayList<>();
 
-    private long startUpNanos = 1;
+    /** By thread, the last batch that the feed has shown. */
+    private final long[] followed = new long[Victim.THREADS];
+
+    private final Model inherited;
+    private byte[] position;
+    private long startUpNanos = TimeUnit.MILLISECONDS.toNanos(600);
     private int kills;
     private int killsBeforeWriting;
+    private int killsInUpgrade;
     private long mostRuns;
 
-    Killer(Path folder, long seed) {
+    Killer(Path folder, long seed) throws IOException {
         store = folder.resolve("store");
         errors = folder.resolve("errors.txt");
-        random = new Random(seed);
+        random = new Random(new Random(seed).nextLong());
+        if (seed % 2 == 0) {
+            Format1Image image = Format1Image.load(1 + (int) (seed / 2 % Format1Image.COUNT));
+            image.copyTo(store);
+            inherited = image.model();
+        } else {
+            inherited = Model.EMPTY;
+        }
         for (int thread = 0; thread < Victim.THREADS; thread++) {
             expected.add(Stream.<NavigableMap<Integer, String>>generate(TreeMap::new)
                     .limit(Victim.FAMILIES.size())
@@ -57,14 +74,15 @@ final class Killer {
         }
     }
 
-    /** The modes take turns, and every third victim is meant to die while it recovers. */
+    /** The modes take turns, and every third victim is meant to die while it recovers. So are the first few of an upgrade. */
     void killOne() throws IOException, InterruptedException {
         Process victim = start(kills % 2 == 0 ? Durability.PERIODIC : Durability.SYNC);
+        boolean upgrading = !inherited.equals(Model.EMPTY) && batches() == 0;
         int batches = 0;
         try (BufferedReader lines = victim.inputReader(US_ASCII)) {
             if (Victim.OPENING.equals(lines.readLine())) {
                 long opening = System.nanoTime();
-                if (kills % 3 == 2) {
+                if (kills % 3 == 2 || (upgrading && kills < 3)) {
                     TimeUnit.NANOSECONDS.sleep(random.nextLong(startUpNanos));
                 } else {
                     batches += note(lines, 1);
@@ -84,11 +102,21 @@ final class Killer {
         }
         kills++;
         killsBeforeWriting += batches == 0 ? 1 : 0;
+        killsInUpgrade += upgrading && batches == 0 ? 1 : 0;
         check();
     }
 
     int kills() {
         return kills;
+    }
+
+    int killsBeforeWriting() {
+        return killsBeforeWriting;
+    }
+
+    /** Those that came before the first write to a store of format 1 was acknowledged. */
+    int killsInUpgrade() {
+        return killsInUpgrade;
     }
 
     long batches() {
@@ -98,12 +126,6 @@ final class Killer {
     /** The most runs that the store was seen to have. */
     long mostRuns() {
         return mostRuns;
-    }
-
-    @Override
-    public String toString() {
-        return kills + " real kills passed, " + killsBeforeWriting + " of them between the start of recovery and the"
-                + " first write, over " + batches() + " batches.";
     }
 
     private Process start(Durability durability) throws IOException {
@@ -137,19 +159,46 @@ final class Killer {
     private void check() {
         try (Varve db = Varve.open(store, Options.defaults().readOnly(true))) {
             mostRuns = Math.max(mostRuns, db.metrics().runs());
+            assertThat(Model.of(db))
+                    .as("the cells of format 1 in %s", store)
+                    .isEqualTo(inherited.liveAt(db.now().toEpochMilli()));
             for (int thread = 0; thread < Victim.THREADS; thread++) {
                 check(thread, db);
             }
+            family(db, Victim.FOLLOWED).ifPresent(this::follow);
+            assertThat(followed).as("the last batches in the feed of %s", store).isEqualTo(checked);
         }
+    }
+
+    /** It goes on from where it was after the last kill. */
+    private void follow(ColumnFamily<Integer, Integer, String> family) {
+        try (var changes = position == null ? family.changes() : family.changes(position)) {
+            for (var next = changes.poll(Duration.ZERO); next.isPresent(); next = changes.poll(Duration.ZERO)) {
+                Change<Integer, Integer, String> change = next.get();
+                if (change.kind() == Change.Kind.PUT && change.name() == Victim.LAST_BATCH) {
+                    assertThat(Long.parseLong(change.value()))
+                            .as("a batch in the feed of %s", store)
+                            .isEqualTo(++followed[change.row()]);
+                }
+            }
+            position = changes.position();
+        }
+    }
+
+    /** Empty if the victims have died before they made it. */
+    private static Optional<ColumnFamily<Integer, Integer, String>> family(Varve db, String name) {
+        boolean exists =
+                db.keyspaces().contains("app") && db.keyspace("app").find(name).isPresent();
+        return exists ? Optional.of(db.keyspace("app").family(name, Type.INT, Type.INT, Type.UTF8)) : Optional.empty();
     }
 
     private void check(int thread, Varve db) {
         List<Map<Integer, String>> shown = new ArrayList<>();
         for (String name : Victim.FAMILIES) {
-            ColumnFamily<Integer, Integer, String> family =
-                    db.keyspace("app").family(name, Type.INT, Type.INT, Type.UTF8);
             Map<Integer, String> row = new TreeMap<>();
-            family.row(thread).list().forEach(column -> row.put(column.name(), column.value()));
+            family(db, name)
+                    .ifPresent(family ->
+                            family.row(thread).list().forEach(column -> row.put(column.name(), column.value())));
             shown.add(row);
         }
         String place = "after kill " + kills + " on " + store + ", thread " + thread;

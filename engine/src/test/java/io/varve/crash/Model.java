@@ -39,13 +39,25 @@ record Model(Map<Kind, Family> families) {
         Map<Kind, Family> families = new EnumMap<>(Kind.class);
         for (Kind kind : Kind.values()) {
             if (kind.existsIn(db)) {
-                String revision = kind.family(db).options().properties().get(Kind.REVISION);
-                families.put(kind, new Family(Integer.parseInt(revision), read(db, kind)));
+                families.put(kind, new Family(kind.revisionIn(db), read(db, kind)));
             }
         }
         var shown = new Model(families);
         replayed.ifPresent(cells -> assertThat(cells).as("the replayed feed").isEqualTo(shown.cells(Kind.FOLLOWED)));
         return shown;
+    }
+
+    /** Reads each row by its key, often enough for it to be cached and then read from the cache. */
+    static void requireRowsAsScanned(Varve db, Model shown) {
+        for (Kind kind : List.of(Kind.PLAIN, Kind.ACCOUNTS, Kind.FOLLOWED)) {
+            for (int read = 0; read < 3 && shown.has(kind); read++) {
+                List<Cell> cells = new ArrayList<>();
+                for (int row = 0; row <= Workload.ROWS; row++) {
+                    add(cells, row, 0, kind.columns(db).row(row).list());
+                }
+                assertThat(cells).as("the rows of %s", kind).isEqualTo(shown.cells(kind));
+            }
+        }
     }
 
     boolean has(Kind kind) {

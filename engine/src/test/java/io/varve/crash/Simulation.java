@@ -55,8 +55,8 @@ final class Simulation {
                 phase -> everywhere || history.isRecovering() ? 1 : history.isOpen() ? sampled(phase) : 0.25,
                 0,
                 false));
+        long before = tally.crashes();
         attempt(upgrades ? "from a store of format 1" : "from an empty disk", () -> {
-            long before = tally.crashes();
             history.open();
             if (upgrades) {
                 history.overwrite();
@@ -66,6 +66,7 @@ final class Simulation {
             history.closeDurably();
             crash(history, Phase.OTHER, "after closing", luck, 0, false);
         });
+        tally.fromFormat1 += upgrades ? tally.crashes() - before : 0;
         if (failure != null) {
             throw new AssertionError(
                     "seed " + seed + " fails. Replay it with: bin/campaign --seed " + seed + " --seeds 1 --kills 0",
@@ -86,6 +87,7 @@ final class Simulation {
         return switch (phase) {
             case FLUSH -> 0.07;
             case COMPACTION -> 0.04;
+            case MANIFEST -> 0.025;
             default -> 0.015;
         };
     }

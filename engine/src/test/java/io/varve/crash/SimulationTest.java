@@ -48,7 +48,15 @@ class SimulationTest {
                     tally.checkpoints,
                     tally.backups,
                     tally.readers,
-                    tally.purges
+                    tally.purges,
+                    tally.resumedFeeds,
+                    tally.clockSteps,
+                    tally.fromFormat1,
+                    tally.largeBatches,
+                    tally.transactions,
+                    tally.groups,
+                    tally.rowRanges,
+                    tally.series
                 })
                 .as("%s", tally)
                 .doesNotContain(0);

@@ -16,12 +16,41 @@ final class Tally {
     long backups;
     long readers;
     long purges;
+    long resumedFeeds;
+    long clockSteps;
+    long fromFormat1;
+    long largeBatches;
+    long transactions;
+    long groups;
+    long rowRanges;
+    long series;
 
     /** A hash of every disk operation and every recovered state, in order. */
     long trace;
 
     void count(Phase phase) {
         byPhase.merge(phase, 1L, Long::sum);
+    }
+
+    /** Takes in the counts of other histories. */
+    void add(Tally other) {
+        other.byPhase.forEach((phase, count) -> byPhase.merge(phase, count, Long::sum));
+        kills += other.kills;
+        cutsAfterKills += other.cutsAfterKills;
+        inUpgrades += other.inUpgrades;
+        continued += other.continued;
+        checkpoints += other.checkpoints;
+        backups += other.backups;
+        readers += other.readers;
+        purges += other.purges;
+        resumedFeeds += other.resumedFeeds;
+        clockSteps += other.clockSteps;
+        fromFormat1 += other.fromFormat1;
+        largeBatches += other.largeBatches;
+        transactions += other.transactions;
+        groups += other.groups;
+        rowRanges += other.rowRanges;
+        series += other.series;
     }
 
     void trace(DiskOperation operation) {
@@ -53,16 +82,27 @@ final class Tally {
                 + String.format(
                         Locale.ROOT,
                         "  %,d were kills and the rest power cuts, %,d of those while recovering from a kill.%n"
-                                + "  %,d came before the end of the first write to a store of format 1.%n"
+                                + "  %,d befell a store begun in format 1, %,d of those before its first write ended.%n"
+                                + "  The workload had %,d large batches, %,d transactions, %,d putAlls,%n"
+                                + "  %,d deletions of a range of rows and %,d time series.%n"
                                 + "  %,d recovered stores worked on, %,d checkpoints were read, %,d purges happened.%n"
-                                + "  %,d backups were restored, and %,d readers opened beside the writer.",
+                                + "  %,d backups were restored, and %,d readers opened beside the writer.%n"
+                                + "  %,d feeds were resumed from a saved position, and the clock stepped ahead %,d times.",
                         kills,
                         cutsAfterKills,
+                        fromFormat1,
                         inUpgrades,
+                        largeBatches,
+                        transactions,
+                        groups,
+                        rowRanges,
+                        series,
                         continued,
                         checkpoints,
                         purges,
                         backups,
-                        readers);
+                        readers,
+                        resumedFeeds,
+                        clockSteps);
     }
 }

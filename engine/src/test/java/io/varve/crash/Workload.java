@@ -11,15 +11,17 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** A random user of one open store, who notes in a timeline each commit and what the store promised of it. */
 final class Workload {
     private static final List<Kind> DATA = List.of(Kind.PLAIN, Kind.VERSIONS, Kind.SUPER, Kind.FOLLOWED);
-    private static final int ROWS = 4;
+    static final int ROWS = 4;
     private static final int NAMES = 9;
     private static final int ACCOUNTS = 4;
     private static final int OPENING_BALANCE = 100;
@@ -30,16 +32,28 @@ final class Workload {
     private final Lanes lanes;
     private final TestClock clock;
     private final Timeline timeline;
+    private final FeedReplay follower;
+    private final Tally tally;
     private final Random random;
     private final Queue<Integer> acknowledgedAtTicks = new ArrayDeque<>();
     private final List<CompletableFuture<Void>> futures = new ArrayList<>();
 
-    Workload(Varve db, Durability usual, Lanes lanes, TestClock clock, Timeline timeline, Random random) {
+    Workload(
+            Varve db,
+            Durability usual,
+            Lanes lanes,
+            TestClock clock,
+            Timeline timeline,
+            FeedReplay follower,
+            Tally tally,
+            Random random) {
         this.db = db;
         this.usual = usual;
         this.lanes = lanes;
         this.clock = clock;
         this.timeline = timeline;
+        this.follower = follower;
+        this.tally = tally;
         this.random = random;
     }
 
@@ -60,6 +74,8 @@ final class Workload {
             transfer();
         } else if (dice < 12 && kind.versions == 1) {
             writeSeries(kind);
+        } else if (dice == 59 && kind == Kind.PLAIN) {
+            replaceKeepingExpiry(kind);
         } else if (dice < 60) {
             write(kind, dice < 15);
         } else if (dice < 62 && kind == Kind.FOLLOWED) {
@@ -103,6 +119,14 @@ final class Workload {
         commit(edit.model(), usual == Durability.SYNC, edit.batch::commit);
     }
 
+    /** Has the store do all the work that may destroy expired data, and writes nothing. */
+    void tidy() {
+        tick(2 * TICKS_PER_SECOND);
+        timeline.latest().families().keySet().stream()
+                .sorted()
+                .forEach(kind -> kind.family(db).compact());
+    }
+
     void requireEveryFutureDone() {
         if (!futures.stream().allMatch(CompletableFuture::isDone)) {
             throw new AssertionError("the store has closed, and an asynchronous commit has no outcome");
@@ -115,12 +139,29 @@ final class Workload {
 
     private void changeSchema(Kind kind) {
         Model model = timeline.latest();
-        switch (random.nextInt(8)) {
+        int dice = random.nextInt(8);
+        if (dice == 7 || (dice == 6 && kind == Kind.FOLLOWED)) {
+            follower.forget();
+        }
+        switch (dice) {
             case 0, 1, 2 ->
                 commit(model.alter(kind), true, () -> kind.family(db).alter(kind.options(model.revision(kind) + 1)));
             case 3, 4, 5 -> commit(model.delete(kind, cell -> true), true, kind.family(db)::truncate);
             case 6 -> commit(model.drop(kind::equals), true, kind.family(db)::drop);
             default -> commit(model.drop(DATA::contains), true, db.keyspace(kind.keyspace)::drop);
+        }
+    }
+
+    private void replaceKeepingExpiry(Kind kind) {
+        List<Model.Cell> cells = timeline.latest().liveAt(clock.millis()).cells(kind);
+        if (!cells.isEmpty()) {
+            Model.Cell old = cells.get(random.nextInt(cells.size()));
+            var next = new Model.Cell(old.row(), old.name(), value(20), old.expiryMillis());
+            commit(
+                    timeline.latest().put(kind, next),
+                    usual == Durability.SYNC,
+                    () -> assertThat(kind.columns(db).compareAndSet(old.row(), old.name(), old.value(), next.value()))
+                            .isTrue());
         }
     }
 
@@ -159,10 +200,12 @@ final class Workload {
         } else {
             commit(edit.model(), durability == Durability.SYNC, edit.batch::commit);
         }
+        tally.largeBatches += large ? 1 : 0;
     }
 
     /** Flushes in which everything has one TTL, so that their runs are left apart, merged by window and expired. */
     private void writeSeries(Kind kind) {
+        tally.series++;
         kind.family(db).flush();
         int row = random.nextInt(ROWS);
         for (int name = 0; name < 4; name++) {
@@ -182,16 +225,28 @@ final class Workload {
             case 2 -> edit.deleteSlice(kind, row, name, name + random.nextInt(4));
             case 3 -> edit.deleteRow(kind, row);
             case 4, 5 -> {
-                edit.put(kind, row, name, value(20), 1 + random.nextInt(3000));
+                if (random.nextInt(3) == 0) {
+                    edit.putUntil(kind, row, name, value(20), clock.millis() + 1 + random.nextInt(3000));
+                } else {
+                    edit.put(kind, row, name, value(20), 1 + random.nextInt(3000));
+                }
                 // Once expired, a version holds a slot unseen. This witness tells whether its batch survived.
                 edit.put(kind, ROWS, 0, value(0), 0);
             }
             case 6, 7, 8 -> { // A group, in the families without versions.
+                Map<Integer, String> values = new TreeMap<>();
                 for (int next = name / 3 * 3; next < Math.min(NAMES, name + 3); next++) {
-                    edit.put(kind, row, next, value(20), 0);
+                    values.put(next, random.nextBoolean() ? value(20) : Integer.toString(1000 + random.nextInt(9000)));
+                }
+                if (kind != Kind.SUPER && random.nextBoolean()) {
+                    tally.groups++;
+                    edit.putAll(kind, row, values);
+                } else {
+                    values.forEach((next, value) -> edit.put(kind, row, next, value, 0));
                 }
             }
             case 9 -> {
+                tally.rowRanges++;
                 if (name == 0) {
                     edit.deleteAllRows(kind);
                 } else { // It spares the witnesses, as it may spare what they stand for.
@@ -235,12 +290,16 @@ final class Workload {
                         new Model.Cell(from.row(), 0, Integer.toString(balance(from) - amount), Model.NEVER))
                 .put(Kind.ACCOUNTS, new Model.Cell(to.row(), 0, Integer.toString(balance(to) + amount), Model.NEVER));
         var accounts = Kind.ACCOUNTS.columns(db);
+        boolean large = random.nextInt(4) == 0;
         commit(
                 after,
                 usual == Durability.SYNC,
                 () -> db.transact(tx -> {
                     int taken = Integer.parseInt(tx.get(accounts, from.row(), 0).orElseThrow()) - amount;
                     tx.put(accounts, from.row(), 0, Integer.toString(taken));
+                    if (large) { // It spills, and then reads through its files.
+                        tx.put(accounts, from.row(), 1, "x".repeat(4096)).delete(accounts, from.row(), 1);
+                    }
                     int given = Integer.parseInt(tx.read(accounts.row(to.row()))
                                     .first()
                                     .orElseThrow()
@@ -248,6 +307,7 @@ final class Workload {
                             + amount;
                     return tx.put(accounts, to.row(), 0, Integer.toString(given));
                 }));
+        tally.transactions++;
     }
 
     private void move(Edit edit, Model.Cell account, int amount) {
