@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.varve.engine.internal.env.Sizes;
 import io.varve.error.ClosedException;
 import io.varve.error.ConflictException;
 import java.lang.management.ManagementFactory;
@@ -268,6 +269,21 @@ class TransactionTest {
                 return threads.getCurrentThreadAllocatedBytes() - before;
             });
             assertThat(allocatedBy.apply(4000)).isLessThan(15 * allocatedBy.apply(400));
+        }
+    }
+
+    @Test
+    void oneThatWritesALittleToManyFamiliesBorrowsLittleMemory() {
+        try (var roomy = new SimulatedStore(Sizes.forBudget(256 << 20))) {
+            var families =
+                    IntStream.range(0, 50).mapToObj(i -> roomy.family("f" + i)).toList();
+            roomy.db.transact(tx -> {
+                families.forEach(each -> tx.put(each, "r", 1, each.name()));
+                families.forEach(each -> assertThat(tx.get(each, "r", 1)).contains(each.name()));
+                return null;
+            });
+            long givenBack = roomy.db.store().context().shared().chunks().bytes();
+            assertThat(givenBack).isBetween(1L, 1L << 20);
         }
     }
 

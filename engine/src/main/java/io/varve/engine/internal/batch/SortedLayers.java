@@ -2,14 +2,19 @@ package io.varve.engine.internal.batch;
 
 import io.varve.core.internal.batch.BatchReader;
 import io.varve.engine.internal.env.Context;
+import io.varve.memtable.internal.ChunkPool;
 import io.varve.memtable.internal.Memtable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Operations sorted into a private memtable for each {@link Layer}. */
 final class SortedLayers implements AutoCloseable {
+    /** A borrowed chunk is far larger than a few operations, so a batch across many families borrows only so many. */
+    private static final int MAX_BORROWED = 16;
+
     private final Context context;
     private final Map<Integer, Map<Layer, Memtable>> byFamily = new LinkedHashMap<>();
+    private int memtables;
     private long allocatedBytes;
 
     SortedLayers(Context context) {
@@ -24,9 +29,7 @@ final class SortedLayers implements AutoCloseable {
             if (memtable == null || layer == null || !layer.holds(operations)) {
                 layer = Layer.of(operations);
                 memtable = byFamily.computeIfAbsent(layer.family(), family -> new LinkedHashMap<>())
-                        .computeIfAbsent(
-                                layer,
-                                unused -> Memtable.shortLived(context.shared().chunks(), this::count));
+                        .computeIfAbsent(layer, unused -> newMemtable());
             }
             memtable.apply(operations, sequence);
         }
@@ -41,6 +44,11 @@ final class SortedLayers implements AutoCloseable {
         byFamily.values().forEach(layers -> layers.values().forEach(Memtable::release));
         byFamily.clear();
         count(-allocatedBytes);
+    }
+
+    private Memtable newMemtable() {
+        ChunkPool pool = context.shared().chunks();
+        return memtables++ < MAX_BORROWED ? Memtable.shortLived(pool, this::count) : new Memtable(pool, this::count);
     }
 
     /** It is outside the budget: no flush could free it, so writers would wait for it in vain. */
