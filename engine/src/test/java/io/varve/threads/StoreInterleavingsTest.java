@@ -43,7 +43,7 @@ public class StoreInterleavingsTest {
 
     @Test
     void aLargeCommitShowsInAllItsFamiliesAtOnce() {
-        race("LargeCommits|ConditionTests|VersionSet|Snapshots|Family", "FamilyVersion")
+        race("PendingWrites|LargeCommits|ConditionTests|VersionSet|Snapshots|Family", "FamilyVersion")
                 .before("prepareLarge 1")
                 .thread("commitLarge")
                 .thread("get 0", "get 1", "get 0")
@@ -111,8 +111,11 @@ public class StoreInterleavingsTest {
             both(value).commit();
         }
 
+        /** A full batch spills when it is given more. */
         public void prepareLarge(int value) {
-            large = both(value).put(families.get(0), 1, 0, new byte[Seams.TINY.batchBytes()]);
+            large = both(value)
+                    .put(families.get(0), 1, 0, new byte[Seams.TINY.batchBytes()])
+                    .delete(families.get(0), 1, 0);
         }
 
         public void commitLarge() {
