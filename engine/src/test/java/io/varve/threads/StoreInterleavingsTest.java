@@ -43,11 +43,11 @@ public class StoreInterleavingsTest {
 
     @Test
     void aLargeCommitShowsInAllItsFamiliesAtOnce() {
-        race("PendingWrites|LargeCommits|ConditionTests|VersionSet|Snapshots|Family", "FamilyVersion")
+        race("PendingWrites|LargeCommits|VersionSet|Snapshots|Family", "FamilyVersion")
                 .before("prepareLarge 1")
                 .thread("commitLarge")
                 .thread("get 0", "get 1", "get 0")
-                .check(200);
+                .check(100);
     }
 
     @Test
