@@ -84,7 +84,10 @@ final class Commands {
                             paramLabel = "KEYSPACE.TABLE",
                             description = "With --row a family, which is created if missing.")
                     FamilyName name,
-            @Parameters(paramLabel = "FILE", description = "Plain or gzipped. A later line wins.") Path path,
+            @Parameters(
+                            paramLabel = "FILE",
+                            description = "Plain or gzipped, or - for standard input. A later line wins.")
+                    Path path,
             @Option(names = "--row", paramLabel = "COL", description = "The field with a family's row key.") @Nullable
                     String row,
             @Option(
@@ -107,7 +110,7 @@ final class Commands {
         if (row == null ? columns != null : ignored != null) {
             throw badUsage("import", "--column needs --row, and --ignore is for a CQL table, without it");
         }
-        try (TextFile file = options.open(path)) {
+        try (TextFile file = options.open(path, console.in())) {
             if (row != null) {
                 var keys = new KeyFields(row, Objects.requireNonNullElse(columns, List.of()));
                 out.line(new Import(file, keys, lastWins, options, console).into(directory, name));
@@ -184,7 +187,8 @@ final class Commands {
             @Option(names = "--write-times", description = "Add when each cell of a table was written.")
                     boolean withWriteTimes) {
         if (name.contains(".")) {
-            TableExport.run(directory, FamilyName.parse(name), file, format, withWriteTimes, console);
+            Path target = file == null || file.toString().equals("-") ? null : file;
+            TableExport.run(directory, FamilyName.parse(name), target, format, withWriteTimes, console);
             return;
         }
         if (file != null || (format != null && format != Format.JSON)) {

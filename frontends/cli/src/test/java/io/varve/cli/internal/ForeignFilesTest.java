@@ -53,6 +53,12 @@ class ForeignFilesTest {
         refused("note", "1,\"a,\\\\nb\"\r\n", "--format=cqlsh").contains("--backslashes doubled");
         assertThat(texts("1,\"a,\\\\nb\"\r\n", "--format=cqlsh", "--backslashes=quadrupled"))
                 .containsExactly("a,\nb");
+        for (String doubtful : List.of("dir\\\\new", "Plan C:\\\\nnone", "\\\\\\\\host\\\\tmp")) {
+            refused("note", "1," + doubtful + "\r\n", "--format=cqlsh").contains("--backslashes doubled");
+        }
+        assertThat(texts("1,dir\\\\new\r\n2,a\\\\d\r\n", "--format=cqlsh")).containsExactly("dir\\new", "a\\d");
+        assertThat(texts("1,c:\\\\temp\r\n", "--format=cqlsh")).containsExactly("c:\\temp");
+        refused("note", "id,v\n1,C:\\temp \\\"x\\\"\n").contains("--format cqlsh");
         refused("note", "1,a\\b\r\n", "--format=cqlsh").contains("--format dsbulk");
     }
 
@@ -83,6 +89,7 @@ class ForeignFilesTest {
                 .containsExactly("a\\\\b\\", "a\\b, \"c\"\nd\\", "", null);
         assertThat(value("tags", "\"[\\\"x\\\\\\\"y\\\",\\\"\\\"]\"", "--format=dsbulk"))
                 .isEqualTo("['x\"y', '']");
+        assertThat(texts("id|v\n1|\"\\\\host\\share|\"\n", "--format=dsbulk")).containsExactly("\\\\host\\share|");
         assertThat(value("b", "yv4=", "--format=dsbulk")).isEqualTo("0xcafe");
         assertThat(value("b", "\"\"", "--format=dsbulk")).isEqualTo("0x");
         assertThat(value("b", "", "--format=dsbulk")).isEqualTo("null");
@@ -94,6 +101,18 @@ class ForeignFilesTest {
         refused("wide", "id,counts\n1,\"{\\\"7\\\":70}\"\n").contains("--format dsbulk");
         assertThat(rows("wide", "{\"id\":1,\"b\":\"yv4=\"}", "--format=dsbulk").get(0))
                 .contains("0xcafe");
+    }
+
+    @Test
+    void dsbulkPutsStaticColumnsLastAndWritesANullCollectionAsAnEmptyOne() {
+        tables.run(
+                "CREATE TABLE team (id int, n int, boss text static, name text, tags set<text>, PRIMARY KEY (id, n))");
+        String file = "1,1,Ann,[],Bob\n2,,,[],Eve\n";
+        assertThat(rows("team", file, "--format=dsbulk"))
+                .containsExactly(
+                        "{id: 1, n: 1, boss: 'Bob', name: 'Ann', tags: null}",
+                        "{id: 2, n: null, boss: 'Eve', name: null, tags: null}");
+        refused("team", "2,,,[\"a\"],Eve\n", "--format=dsbulk").contains("n has no value");
     }
 
     @Test
@@ -146,6 +165,11 @@ class ForeignFilesTest {
     @Test
     void theOrderOfPostgresFieldsIsAssumedOnlyWhereNoOtherFits() {
         assertThat(rows("pair", "1\t30\tAnn\n", "--format=postgres")).containsExactly("{id: 1, age: 30, name: 'Ann'}");
+        refused("pair", "30\t7\tAnn\n41\t8\tBob\n", "--format=postgres").contains("tells id from age", "--header");
+        assertThat(rows("pair", "7\t30\tAnn\n9\t30\tBob\n", "--format=postgres"))
+                .hasSize(2);
+        assertThat(rows("pair", "7\t\\N\tAnn\n", "--format=postgres")).hasSize(1);
+        refused("note", "id,v\n1,\\N\n", "--format=postgres").contains("--null");
         refused("pair", "1\t0150\t30\n", "--format=postgres").contains("tells age from name", "--header");
         assertThat(rows("pair", "1\t0150\t30\n", "--format=postgres", "--header=id,name,age"))
                 .containsExactly("{id: 1, age: 30, name: '0150'}");
@@ -161,6 +185,12 @@ class ForeignFilesTest {
                         .get(0))
                 .contains("tags: ['a\n', 'b''c']", "b: 0x0161", "two: (null, 'x')");
         refused("city", "{\"city\":{\"a\":\"Oslo\"},\"sales\":{\"a\":1}}").contains("orient='records'");
+        assertThat(rows("city", "{\"city\":{\"a\":\"Oslo\"},\"sales\":{\"a\":1}}", "--format=pandas"))
+                .containsExactly("{city: 'Oslo', sales: 1}");
+        refused("city", ",city,sales\na,Oslo,1\n").contains("--format pandas");
+        assertThat(rows("city", ",city,sales\na,Oslo,1\n", "--format=pandas"))
+                .containsExactly("{city: 'Oslo', sales: 1}");
+        refused("wide", ",id,counts\n0,1,{1: 1 200 300}\n").contains("1 200 300");
         refused("city", "{\"city\":[\"Oslo\",\"Lima\"]}").contains("orient='records'");
         refused("note", "{\"id\": 1, \"v\": NaN}").contains("--null");
         assertThat(texts("{\"id\":{\"0\":1},\"v\":{\"0\":\"a\"}}", "--format=pandas"))
@@ -197,6 +227,7 @@ class ForeignFilesTest {
     @Test
     void twoQuotesAreEmptyTextUnlessEveryFieldHasThem() {
         assertThat(texts("\"id\",\"v\"\n1,\"\"\n2,\n")).containsExactly("", null);
+        assertThat(texts("\"id\",\"v\"\n\"1\",\"\"\n\"2\",\n")).containsExactly("", null);
         String allQuoted = "\"id\",\"v\"\n\"1\",\"\"\n";
         refused("note", allQuoted).contains("--format csv", "--null ''");
         assertThat(texts(allQuoted, "--format=csv")).containsExactly("");
@@ -207,6 +238,7 @@ class ForeignFilesTest {
     void backslashesAndApostrophesThatNoToolWouldWriteAreText() {
         assertThat(texts("id,v\n1,C:\\temp\\new\n2,a\\d\n3,'tis\n4,\"{\"\"a\"\": \"\"\\n\"\"}\"\n"))
                 .containsExactly("C:\\temp\\new", "a\\d", "'tis", "{\"a\": \"\\n\"}");
+        assertThat(texts("id,v\n1,CORP\\bob\n2,d:\\tmp\n")).containsExactly("CORP\\bob", "d:\\tmp");
         assertThat(texts("id,v\n1,a\\\\b\n2,'=1\n", "--format=csv")).containsExactly("a\\\\b", "'=1");
     }
 
@@ -247,6 +279,30 @@ class ForeignFilesTest {
                 .hasSize(1);
         assertThat(rows("city", "city,sales\nOslo,10\nTotal,10\n", "--totals=keep"))
                 .hasSize(2);
+    }
+
+    @Test
+    void aSummaryUnderAnotherLabelIsToldByItsFigures() {
+        for (String line : List.of("All,42", "Sum of sales,42", "Total (2),42", "Average,21", "Razem,42")) {
+            refused("city", "city,sales\nOslo,10\nLima,32\n" + line + "\n").contains("line 4", "--totals skip");
+        }
+        String three = "city;sales\nOslo;1 000\nLima;32\nRome;8\n";
+        refused("city", three + "World;1 040\n;\n\n").contains("line 5", "--totals skip");
+        assertThat(rows("city", three + "World;1 040\n", "--totals=skip")).hasSize(3);
+
+        assertThat(rows("city", three + "Bonn;1 040\nRiga;5\n")).hasSize(5);
+        assertThat(rows("city", three + "Total Wine;7\nAll Saints;9\n", "--totals=skip"))
+                .hasSize(5);
+        assertThat(rows("city", "city,sales\nHeat,1995\nTotal Recall,1990\nAll of Me,1984\nMean Girls,2004\n"))
+                .hasSize(4);
+        assertThat(rows("city", "city,sales\na,10\nb,20\nc,30\n")).hasSize(3);
+        assertThat(rows("city", "city,sales\na,1\nb,2\nc,3\nd,6\n")).hasSize(4);
+    }
+
+    @Test
+    void theYearMayComeLastAsUnixAndJavaPrintIt() {
+        assertThat(value("at", "Mon Jul  1 10:00:00 CEST 2024")).isEqualTo("'2024-07-01T08:00:00.000Z'");
+        refused("wide", "id,at\n1,Mon Jul 01 10:00:00 BST 2024\n").contains("--zone");
     }
 
     @Test

@@ -59,6 +59,28 @@ class TableFilesTest {
     }
 
     @Test
+    void aTablePassesThroughAPipeEvenIfItsLastRowIsTheSumOfTheOthers() {
+        cql(CqlTest.KEYSPACE + "CREATE TABLE t (k int, c text, n int, PRIMARY KEY (k, c))");
+        Run.piped("k,c,n\n1,a,10\n1,b,20\n1,c,30\n1,d,60\n", "import", store(), "k.t", "-", "--totals=keep")
+                .succeeds();
+        List<String> before = rows();
+        String exported = varve("export", store(), "k.t", "-").succeeds();
+        cql("TRUNCATE k.t");
+        assertThat(Run.piped(exported, "import", store(), "k.t", "-").succeeds())
+                .startsWith("Imported 4 lines");
+        assertThat(rows()).isEqualTo(before);
+    }
+
+    @Test
+    void aDumpsNullIsNeitherACellNorAKeyOfAFamily() {
+        Run.piped("id,a,b\r\n1,,x\r\n", "import", store(), "w.f", "-", "--row=id", "--format=cqlsh")
+                .succeeds();
+        assertThat(varve("export", store(), "w").succeeds()).contains("\"b\"").doesNotContain("\"a\"");
+        Run.piped("id\tc\tv\n1\t\\N\tx\n", "import", store(), "w.g", "-", "--row=id", "--column=c", "--format=postgres")
+                .fails("has no value");
+    }
+
+    @Test
     @DisabledOnOs(OS.WINDOWS)
     void anExportedFileIsItsOwnersAlone() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text PRIMARY KEY)");

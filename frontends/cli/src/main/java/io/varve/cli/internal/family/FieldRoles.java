@@ -2,6 +2,7 @@ package io.varve.cli.internal.family;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.varve.cli.internal.input.Field;
 import io.varve.cli.internal.input.Header;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
@@ -64,6 +65,10 @@ final class FieldRoles {
             throw new Failure("the row key, " + Text.quote(row(header.names())) + ", is empty");
         }
         return row;
+    }
+
+    boolean hasNullKey(List<Field> fields) {
+        return IntStream.of(keys).anyMatch(key -> fields.get(key).form() == Field.Form.NULL);
     }
 
     List<String> columns(List<String> fields) {

@@ -136,6 +136,9 @@ public final class Import {
             List<Field> fields = IntStream.range(0, lines.names().size())
                     .mapToObj(i -> lines.field(i, true))
                     .toList();
+            if (roles.hasNullKey(fields)) {
+                throw new Failure("a field of --row or --column has no value");
+            }
             List<String> texts = fields.stream().map(Field::text).toList();
             Object row = read(family.rowType(), roles.row(texts));
             List<String> columns = roles.columns(texts);
@@ -143,8 +146,9 @@ public final class Import {
             List<Object> deletes = new ArrayList<>(0);
             for (int i = 0; i < headers.size(); i++) {
                 Field field = roles.value(i, fields);
-                // Text can be empty, but an empty number is no value.
+                // Text can be empty, but an empty number is no value, and cqlsh writes null as nothing.
                 if (field.form() == Field.Form.NULL
+                        || (field.form() == Field.Form.GAP && lines.dialect().isDump())
                         || (!holdsText && field.text().isBlank())) {
                     deletes.add(name(columns, headers.get(i)));
                 } else {

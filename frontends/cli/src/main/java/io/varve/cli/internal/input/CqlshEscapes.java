@@ -3,6 +3,7 @@ package io.varve.cli.internal.input;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.internal.transfer.Escapes;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * a, line feed    "a\n"                         a\\n
  * "               \"                            \"
  * </pre>
+ *
+ * <p>A cqlsh that is patched against this writes {@code a\\b} without quotes. So {@code a\\nb} alone does not tell a
+ * line break from a backslash.
  */
 final class CqlshEscapes {
     enum Backslashes {
@@ -24,8 +28,12 @@ final class CqlshEscapes {
 
     private static final String OF_TEXT = "\\nrtx";
 
+    /** Four backslashes. At the start of a text they may be the doubled two of a network path. */
+    private static final Pattern FOUR = Pattern.compile("[^\\\\'\"]\\\\{4}");
+
     private final Convention<Backslashes> style;
     private final char delimiter;
+    private boolean hasSignOfFour;
 
     CqlshEscapes(@Nullable Backslashes given, char delimiter) {
         style = new Convention<>("--backslashes", given);
@@ -42,8 +50,8 @@ final class CqlshEscapes {
         // Only the older writer puts quotes around a field for its backslash.
         if (twice == null || (wasQuoted && field.indexOf(delimiter) < 0)) {
             style.shownBy(field, Backslashes.DOUBLED);
-        } else if (!wasQuoted && !Doubts.hasWindowsPath(once)) {
-            style.shownBy(field, Backslashes.QUADRUPLED);
+        } else {
+            hasSignOfFour |= !wasQuoted && FOUR.matcher(field).find();
         }
     }
 
@@ -60,11 +68,18 @@ final class CqlshEscapes {
         } else if (twice == null) {
             style.shownBy(field, Backslashes.DOUBLED);
             return once;
-        } else if (once.equals(twice) || (style.chosen() == null && Doubts.hasWindowsPath(once))) {
+        } else if (once.equals(twice) || (style.chosen() == null && !hasSignOfFour && Doubts.hasWindowsPath(once))) {
             return once;
         }
+        if (style.chosen() == null && hasSignOfFour) {
+            style.shownBy(field, Backslashes.QUADRUPLED);
+        }
         Backslashes used = style.settle(
-                field, Backslashes.DOUBLED, "cqlsh under Python 3.9 or older", Backslashes.QUADRUPLED, "a newer one");
+                field,
+                Backslashes.DOUBLED,
+                "a cqlsh that is patched or under Python 3.9 or older",
+                Backslashes.QUADRUPLED,
+                "one under 3.10 or later");
         return used == Backslashes.DOUBLED ? once : twice;
     }
 

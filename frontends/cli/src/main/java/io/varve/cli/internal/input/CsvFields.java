@@ -4,7 +4,7 @@ import io.varve.cli.internal.input.Field.Form;
 import io.varve.cli.internal.text.Failure;
 import io.varve.cli.internal.text.Text;
 import io.varve.cql.internal.transfer.Escapes;
-import java.util.regex.Pattern;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the fields of delimited text mean in its dialect. */
@@ -12,10 +12,11 @@ final class CsvFields {
     static final String NAME_THE_WRITER = "give --format cqlsh, dsbulk, postgres or pandas if one of those wrote the"
             + " file, or --format csv if its backslashes are plain text";
 
-    private static final Pattern DSBULK_ESCAPE = Pattern.compile("\\\\([\\\\\"])");
-
     private final Dialect dialect;
     private final boolean isKnown;
+    /** Whether only its commas say that a file of PostgreSQL is CSV. */
+    private final boolean mayBePostgresText;
+
     private final char delimiter;
     private final @Nullable String nullText;
     private final Formulas formulas;
@@ -27,6 +28,7 @@ final class CsvFields {
         this.isKnown = isKnown;
         this.delimiter = delimiter;
         nullText = options.nullText;
+        mayBePostgresText = dialect == Dialect.POSTGRES_CSV && options.dialect == Dialect.POSTGRES;
         formulas = Formulas.in(delimiter);
         cqlsh = new CqlshEscapes(options.backslashes, delimiter);
     }
@@ -59,7 +61,7 @@ final class CsvFields {
             case SPREADSHEET -> formulas.unguard(field);
             case CQLSH -> cqlsh.decode(field, wasQuoted);
             // It escapes nothing in a field that needs no quotes.
-            case DSBULK -> wasQuoted ? DSBULK_ESCAPE.matcher(field).replaceAll("$1") : field;
+            case DSBULK -> wasQuoted ? ofDsbulk(field) : field;
             case POSTGRES -> {
                 String text = Escapes.decode(field, "\\0bfnrtv\t\n" + delimiter);
                 if (text == null) {
@@ -72,12 +74,20 @@ final class CsvFields {
         };
     }
 
+    /** A backslash that stands alone shows that none was doubled. */
+    private static String ofDsbulk(String quoted) {
+        return Objects.requireNonNullElseGet(Escapes.decode(quoted, "\\\""), () -> quoted.replace("\\\"", "\""));
+    }
+
     /** A database has one way to write null. Where that is a word, an empty field is empty text. */
     private Field ofDump(String field, boolean wasQuoted) {
         String marker = nullText != null ? nullText : dialect == Dialect.POSTGRES ? "\\N" : "";
         if (!wasQuoted && field.equals(marker)) {
             // Only cqlsh writes empty text in the same way.
             return dialect == Dialect.CQLSH && marker.isEmpty() ? Field.GAP : Field.NULL;
+        } else if (mayBePostgresText && !wasQuoted && field.equals("\\N")) {
+            throw Failure.fatal(
+                    "\\N may be null or text: give --null '\\N' for the first in CSV, --delimiter , in the text format, or --format postgres-csv for the second");
         }
         String text = text(field, wasQuoted);
         return dialect == Dialect.CQLSH && text.equals(nullText) ? Field.NULL : new Field(text, Form.TEXT);

@@ -30,12 +30,13 @@ public final class CsvLines implements Lines {
     private final Dialect dialect;
     private final boolean isKnown;
     private final boolean isSigned;
+    private final boolean isSurelyDataFrame;
     private final CsvFields meaning;
     private final @Nullable Totals totals;
     private final Header header;
     private final boolean isHeaderAssumed;
     private final String heading;
-    private final int[] keyFields;
+    private final Summaries summaries;
     private final BitSet quotedInHeader = new BitSet();
 
     /** False while the header and each line have had quotes around every field. */
@@ -45,10 +46,10 @@ public final class CsvLines implements Lines {
         this.file = file;
         this.notes = notes;
         Dialect given = givenDialect(file, options);
+        isSurelyDataFrame = given == Dialect.PANDAS;
         try {
             var search = new HeaderSearch(file.start(), given, wanted);
-            HeaderSearch.Found found =
-                    search.find(givenDelimiter(given, options), given.isDump() || options.header != null);
+            HeaderSearch.Found found = findHeader(search, given, options, wanted);
             if (found == null && !given.isDump() && options.header == null) {
                 throw new Failure(file.name() + " is empty: it needs a header");
             }
@@ -81,7 +82,7 @@ public final class CsvLines implements Lines {
             heading = hasHeader ? (file.hasByteOrderMark() ? "\ufeff" : "") + records.source() : "";
             isHeaderAssumed = !hasHeader && options.header == null;
             header = new Header(hasHeader ? texts() : Objects.requireNonNullElse(options.header, wanted.inOrder()));
-            if (dialect == Dialect.CQLSH) {
+            if (dialect == Dialect.CQLSH || !quotesMatter) {
                 preview(search.records(offset, layout));
             }
             if (found != null) {
@@ -94,8 +95,9 @@ public final class CsvLines implements Lines {
             throw failure("the file has no header; name its fields with --header");
         }
         refuse(wanted.fault(header));
-        keyFields =
-                header.named().filter(i -> wanted.isKey(header.names().get(i))).toArray();
+        var keys = new BitSet();
+        header.named().forEach(i -> keys.set(i, wanted.isKey(header.names().get(i))));
+        summaries = new Summaries(header.names().size(), keys);
     }
 
     public Header header() {
@@ -129,15 +131,15 @@ public final class CsvLines implements Lines {
     @Override
     public void check() {
         List<String> fields = records.fields();
-        boolean isNumbered =
-                header.names().get(0).isEmpty() && INDEX.matcher(fields.get(0)).matches();
+        boolean isIndexed = header.names().get(0).isEmpty()
+                && (isSurelyDataFrame || INDEX.matcher(fields.get(0)).matches());
         String fault = records.fault() != null
                 ? records.fault()
-                : header.misfit(fields, isNumbered ? 1 : 0).orElse(null);
+                : header.misfit(fields, isIndexed ? 1 : 0).orElse(null);
         if (fault != null) {
             throw mayHaveEscapedQuote() ? Failure.fatal(withAdvice(fault)) : new Failure(fault);
-        } else if (isNumbered) {
-            noteOnce("the first field has no name and numbers the lines, as a data frame's index does; it is left out");
+        } else if (isIndexed) {
+            noteOnce("the first field has no name, as a data frame's index has none; it is left out");
         }
         for (int i = 0; i < fields.size() && !isSigned && !dialect.isDump(); i++) {
             if (fields.get(i).strip().length() < fields.get(i).length()) {
@@ -190,13 +192,17 @@ public final class CsvLines implements Lines {
                 : Objects.requireNonNullElse(options.dialect, Dialect.CSV);
     }
 
-    private static @Nullable Character givenDelimiter(Dialect dialect, FileOptions options) {
+    /** A dump has its tool's delimiter, unless a header shows another. */
+    private static HeaderSearch.@Nullable Found findHeader(
+            HeaderSearch search, Dialect dialect, FileOptions options, Header.Wanted wanted) throws IOException {
+        boolean onlyFirst = dialect.isDump() || options.header != null;
         if (options.delimiter != null) {
-            return options.delimiter;
+            return search.find(options.delimiter, onlyFirst);
         } else if (dialect == Dialect.POSTGRES || dialect == Dialect.TSV) {
-            return '\t';
+            return search.find('\t', onlyFirst);
         }
-        return dialect.isDump() ? Character.valueOf(',') : null;
+        HeaderSearch.Found found = search.find(null, onlyFirst);
+        return dialect.isDump() && found != null && found.matches() < 2 ? search.find(',', true) : found;
     }
 
     /** One that is mostly names is a header with a mistake in it, and not data. */
@@ -205,10 +211,13 @@ public final class CsvLines implements Lines {
                 || 2 * first.matches() >= Math.max(1, first.header().names().size());
     }
 
+    /** A later line may settle how an earlier one is read. */
     private void preview(Records start) throws IOException {
         while (start.next() && start.source().endsWith("\n")) {
-            for (int i = 0; i < start.fields().size(); i++) {
-                meaning.preview(start.fields().get(i), start.quoted().get(i));
+            List<String> fields = start.fields();
+            quotesMatter |= !start.quoted().isEmpty() && start.quoted().cardinality() < fields.size();
+            for (int i = 0; i < fields.size() && dialect == Dialect.CQLSH; i++) {
+                meaning.preview(fields.get(i), start.quoted().get(i));
             }
         }
     }
@@ -276,7 +285,7 @@ public final class CsvLines implements Lines {
     }
 
     private boolean isTotals() {
-        if (totals == Totals.KEEP || !Doubts.looksLikeTotals(records.fields(), keyFields)) {
+        if (totals == Totals.KEEP || !summaries.isSummary(records.fields(), this::isLast)) {
             return false;
         } else if (totals == null) {
             throw failure(Text.quote(records.source().strip()) + " may be a line of totals: give --totals skip to"
@@ -284,6 +293,14 @@ public final class CsvLines implements Lines {
         }
         noteOnce("this is a line of totals; all such are left out");
         return true;
+    }
+
+    private boolean isLast() {
+        try {
+            return records.isLast();
+        } catch (IOException e) {
+            throw file.unreadable(records.line(), e);
+        }
     }
 
     private boolean mayHaveEscapedQuote() {

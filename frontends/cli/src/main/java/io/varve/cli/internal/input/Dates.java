@@ -64,6 +64,10 @@ final class Dates {
                     + "(?:\\h?(?<zone>Z|(?:UTC|GMT)?[+-][\\d:]++|[a-z]{3,5}|[a-z]++/[\\w/+-]++)"
                     + "(?:\\[[\\w/+-]++])?)?",
             Pattern.CASE_INSENSITIVE);
+    /** As date(1) and Java's Date print it, with the year last. */
+    private static final Pattern YEAR_LAST =
+            Pattern.compile("([A-Za-z]{3} [A-Za-z]{3} ++\\d\\d?)( \\d\\d:.*)( \\d{4})");
+
     private static final Pattern PACKED = Pattern.compile("((?:19|20)\\d{6})(?:T?(\\d{6})(Z)?)?");
     private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(?:[.,]\\d+)?");
     /** As any other unit, or as digits of a date, these would be no time that people record. */
@@ -151,7 +155,8 @@ final class Dates {
                     text,
                     options.epoch == null && SURELY_MILLIS.matcher(text).matches() ? Epoch.MILLIS : options.epoch);
         }
-        Matcher parts = match(MOMENT, text);
+        Matcher yearLast = YEAR_LAST.matcher(text);
+        Matcher parts = match(MOMENT, yearLast.matches() ? yearLast.replaceFirst("$1$3$2") : text);
         LocalTime time = parts.group("hour") == null ? LocalTime.MIDNIGHT : clock(parts);
         String zone = parts.group("zone");
         if (parts.group("hour") == null && zone != null && zone.startsWith("-")) {

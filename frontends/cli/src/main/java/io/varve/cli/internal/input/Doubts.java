@@ -17,22 +17,15 @@ import java.util.regex.Pattern;
  */
 public final class Doubts {
     /** As in {@code C:\temp}, where no tab is meant. */
-    private static final Pattern WINDOWS_PATH = Pattern.compile("(?<![\\w\\\\])[C-H]:\\\\[a-z]\\w");
+    private static final Pattern WINDOWS_PATH = Pattern.compile("(?<![^'\"])[C-Hc-h]:\\\\[a-z]\\w");
 
     private static final Pattern UNESCAPED_QUOTE = Pattern.compile("(?<!\\\\)\"");
-    private static final int MAX_LABEL_CHARS = 40;
-    private static final String TOTAL_WORDS = "(?:grand\\h|sub-?)?total[set]?|sum|summ[ae]|suma|somme|totaal"
-            + "|gesamt(?:summe|ergebnis)?|итого|всего|[合总總総小][計计]|합계";
-    private static final Pattern TOTAL = Pattern.compile("(?iu)\\h*+(?:" + TOTAL_WORDS + ")[:\\h]*+");
-
-    /** As in Oslo Total and Total sales, but also in names of films and firms. */
-    private static final Pattern WITH_TOTAL = Pattern.compile("(?i)(?:.+\\h)?total(?:\\h.*)?:?");
 
     private Doubts() {}
 
     /** Whether an import could take this text for something else, unless the header is signed. */
     public static boolean needsSignature(String text, Formulas formulas) {
-        return text.indexOf('\\') >= 0 || formulas.looksGuarded(text) || isLabelOfTotals(text);
+        return text.indexOf('\\') >= 0 || formulas.looksGuarded(text);
     }
 
     /** Quotes also set empty text apart from null, and keep spaces from passing for layout. */
@@ -68,8 +61,12 @@ public final class Doubts {
                 || (wasQuoted && UNESCAPED_QUOTE.matcher(field).find())) {
             return false; // None of them doubles a quote.
         }
-        return field.equals("\\N")
-                || (Escapes.decode(field, "\\\"0bfnrtvx") != null && (delimiter == '\t' || !hasWindowsPath(field)));
+        if (field.equals("\\N") || field.contains("\\\"")) {
+            return true;
+        }
+        return delimiter == '\t'
+                ? Escapes.decode(field, "\\0bfnrtvx") != null
+                : Escapes.decode(field, "\\nrtx") != null && !hasWindowsPath(field);
     }
 
     /** PostgreSQL's text has tabs and takes a quote for a letter. Others put quotes only where they are needed. */
@@ -79,39 +76,6 @@ public final class Doubts {
 
     static boolean hasWindowsPath(String text) {
         return WINDOWS_PATH.matcher(text).find();
-    }
-
-    /** Whether a line has figures, and a word such as Total as a key or as its only text. */
-    static boolean looksLikeTotals(List<String> fields, int[] keyFields) {
-        String label = null;
-        boolean hasFigure = false;
-        boolean hasOtherText = false;
-        for (String field : fields) {
-            if (field.isBlank()) {
-                continue;
-            }
-            hasFigure |= !Character.isLetter(field.charAt(0));
-            hasOtherText |= label != null && Character.isLetter(field.charAt(0)) && !field.equals(label);
-            label = label == null ? field : label;
-        }
-        for (int key : keyFields) {
-            if (hasFigure && key < fields.size() && isTotal(fields.get(key))) {
-                return true;
-            }
-        }
-        return label != null && hasFigure && !hasOtherText && isLabelOfTotals(label);
-    }
-
-    private static boolean isLabelOfTotals(String text) {
-        return isTotal(text)
-                || (text.length() <= MAX_LABEL_CHARS && WITH_TOTAL.matcher(text).matches());
-    }
-
-    /** The first letter rules out most text, far sooner than the pattern does. */
-    private static boolean isTotal(String text) {
-        return !text.isEmpty()
-                && (text.charAt(0) > '~' || " \tGSTgst".indexOf(text.charAt(0)) >= 0)
-                && TOTAL.matcher(text).matches();
     }
 
     private static boolean isPadding(char c) {

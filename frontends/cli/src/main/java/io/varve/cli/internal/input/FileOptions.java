@@ -3,6 +3,7 @@ package io.varve.cli.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.varve.cli.internal.text.Text;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -108,8 +109,10 @@ public final class FileOptions {
             description = "The longest line. By default, what the heap has room for.")
     private @Nullable Integer maxLineChars;
 
-    public TextFile open(Path file) {
-        return new TextFile(file, encoding);
+    public TextFile open(Path file, InputStream standardInput) {
+        return file.toString().equals("-")
+                ? new TextFile("standard input", standardInput, 0, encoding)
+                : new TextFile(file, encoding);
     }
 
     /** Whether the file is JSON, by its format, its content or its name. DSBulk and pandas write either. */

@@ -64,7 +64,10 @@ public final class Header {
         for (int i = from; i < fields.size(); i++) {
             if ((i >= width || names.get(i).isEmpty()) && !fields.get(i).isBlank()) {
                 return Optional.of("field " + (i + 1) + ", " + Text.quote(fields.get(i))
-                        + ", has no name in the header; name it, or quote the field that has the delimiter in it");
+                        + ", has no name in the header; name it, or "
+                        + (i == 0
+                                ? "give --format pandas to leave out a data frame's index"
+                                : "quote the field that has the delimiter in it"));
             }
         }
         if (fields.size() >= width) {

@@ -213,8 +213,10 @@ public final class JsonLines implements Lines {
                 columns.add(members(column));
             }
         }
-        List<String> index = columns.isEmpty() ? List.of("") : columns.get(0).names;
-        if (!index.stream().allMatch(INDEX.asMatchPredicate())
+        List<String> index = columns.isEmpty() ? List.of() : columns.get(0).names;
+        // Labels may be data, so they are left out only on request.
+        if (columns.isEmpty()
+                || (options.dialect != Dialect.PANDAS && !index.stream().allMatch(INDEX.asMatchPredicate()))
                 || !columns.stream().allMatch(column -> column.names.equals(index))) {
             return false;
         }

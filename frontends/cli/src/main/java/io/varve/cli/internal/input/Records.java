@@ -90,6 +90,18 @@ final class Records {
         return new String(buffer, start, length);
     }
 
+    /** Whether nothing follows but line breaks and delimiters. */
+    boolean isLast() throws IOException {
+        int end = length;
+        int c = peek();
+        while ((c == delimiter || c == '\r' || c == '\n') && length < maxChars) {
+            length++;
+            c = peek();
+        }
+        length = end;
+        return c == END;
+    }
+
     /** The physical line on which the record starts. */
     long line() {
         return line;

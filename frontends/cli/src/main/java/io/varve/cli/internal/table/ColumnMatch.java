@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +42,13 @@ final class ColumnMatch implements Header.Wanted {
     private final StoredTable table;
     private final List<String> columns;
     private final int keys;
+    private final IntPredicate comesLast;
     private final Map<String, List<String>> byLooseName = new TreeMap<>(Text.NAME_ORDER);
     private final Set<String> ignored = new TreeSet<>(Text.NAME_ORDER);
 
-    ColumnMatch(StoredTable table, List<String> ignoredFields) {
+    /** @param comesLast which columns a file without a header has after all others */
+    ColumnMatch(StoredTable table, List<String> ignoredFields, IntPredicate comesLast) {
+        this.comesLast = comesLast;
         this.table = table;
         columns = table.columns().stream().map(ColumnSpec::name).toList();
         keys = table.partitionKey().size() + table.clustering().size();
@@ -65,11 +69,12 @@ final class ColumnMatch implements Header.Wanted {
         return places;
     }
 
-    /** As Cassandra's tools write them: the key, and then the others by name, static or not. */
+    /** As Cassandra's tools write them: the key, and then the others by name. */
     List<ColumnSpec> columnsInOrder() {
         List<ColumnSpec> all = new ArrayList<>(table.columns());
         all.subList(keys, all.size())
-                .sort(Comparator.comparing(column -> column.name().getBytes(UTF_8), Arrays::compareUnsigned));
+                .sort(Comparator.comparing((ColumnSpec column) -> comesLast.test(columns.indexOf(column.name())))
+                        .thenComparing(column -> column.name().getBytes(UTF_8), Arrays::compareUnsigned));
         return all;
     }
 

@@ -4,6 +4,7 @@ import io.varve.cli.internal.family.FamilyName;
 import io.varve.cli.internal.family.Stores;
 import io.varve.cli.internal.input.Doubts;
 import io.varve.cli.internal.input.Formulas;
+import io.varve.cli.internal.input.Summaries;
 import io.varve.cli.internal.table.RowText.Style;
 import io.varve.cli.internal.text.Console;
 import io.varve.cli.internal.text.Failure;
@@ -51,6 +52,9 @@ public final class TableExport {
     private final BitSet expiring = new BitSet();
 
     private final BitSet stamped = new BitSet();
+    private final Summaries summaries;
+    private int summed;
+
     private boolean hasFormula;
     private boolean hasDoubt;
     private long rows;
@@ -68,6 +72,9 @@ public final class TableExport {
                 .filter(i -> !style.isJson() && ValueReader.holdsText(types.get(i)))
                 .toArray();
         hasFormula = names.stream().anyMatch(formulas::needsGuard);
+        var keyFields = new BitSet();
+        keyFields.set(0, keys);
+        summaries = new Summaries(names.size(), keyFields);
         scan.forEach(row -> survey(row, keys, texts));
     }
 
@@ -136,11 +143,24 @@ public final class TableExport {
                 }
             }
         }
+
+        if (summed < Summaries.MAX_SUMMED_LINES && !hasDoubt) {
+            summed++;
+            List<@Nullable ByteBuffer> values = values(row);
+            List<String> fields = new ArrayList<>();
+            for (ByteBuffer value : values) {
+                fields.add(value == null ? "" : CqlText.format(types.get(fields.size()), value));
+            }
+            hasDoubt = summaries.isSummary(fields, () -> true);
+        }
         for (int i = 0; i < texts.length && !(hasFormula && hasDoubt); i++) {
             byte[] value = row.value(texts[i]);
             String text = value == null ? "" : CqlText.format(types.get(texts[i]), ByteBuffer.wrap(value));
             hasFormula = hasFormula || formulas.needsGuard(text);
-            hasDoubt = hasDoubt || Doubts.needsSignature(text, formulas) || RowText.mayPassFor(names.get(0), text);
+            hasDoubt = hasDoubt
+                    || Doubts.needsSignature(text, formulas)
+                    || (texts[i] < keys && Summaries.isLabel(text))
+                    || RowText.mayPassFor(names.get(0), text);
         }
     }
 

@@ -29,6 +29,7 @@ import io.varve.error.NotAStoreException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -40,6 +41,10 @@ public final class TableImport implements Load.Target {
     private static final Pattern LIKE_NULL = Pattern.compile("(?i)#?n/?a|#[\\w/]+[!?]|null|none|nil|nan|nat|[-?]");
 
     private static final String WITHOUT_TABLE = ". Create the table with varve cql, or give --row to load a family.";
+
+    private static final Set<DataType.Kind> COLLECTIONS =
+            Set.of(DataType.Kind.LIST, DataType.Kind.SET, DataType.Kind.MAP);
+    private static final byte[] NO_ELEMENTS = new byte[Integer.BYTES];
 
     private final TableLoader loader;
     private final List<ColumnSpec> columns;
@@ -112,7 +117,9 @@ public final class TableImport implements Load.Target {
             throw new Failure(e.getMessage() + WITHOUT_TABLE);
         }
         try (var loader = new TableLoader(cql, table)) {
-            var target = new TableImport(loader, table, file, options, new ColumnMatch(table, ignored), console);
+            var match = new ColumnMatch(
+                    table, ignored, column -> options.dialect == Dialect.DSBULK && loader.isStatic(column));
+            var target = new TableImport(loader, table, file, options, match, console);
             return new Load(file, target.lines, options, console).into(target, table) + target.seen.account();
         }
     }
@@ -131,6 +138,8 @@ public final class TableImport implements Load.Target {
         }
         if (lines.dialect() == Dialect.CQLSH) {
             fillEmptyKeys(row);
+        } else if (lines.dialect() == Dialect.DSBULK && keys > partitionKeys && row.get(partitionKeys) == null) {
+            dropEmptyCollections(row);
         }
         loader.add(row);
         if (order != null) {
@@ -182,8 +191,9 @@ public final class TableImport implements Load.Target {
     private byte @Nullable [] value(int column, Field field) {
         DataType type = columns.get(column).type();
         if (column < keys && field.form() == Form.STRUCTURE && type.parts().isEmpty()) {
-            throw new Failure(Text.quote(field.text()) + " is several values, where a key has one; JSON needs an"
-                    + " object for each row, as pandas writes with orient='records'");
+            throw new Failure(
+                    Text.quote(field.text()) + " is several values, where a key has one; JSON needs an"
+                            + " object for each row, as pandas writes with orient='records'; --format pandas leaves out an index of labels");
         }
         // A key is never null, so there two quotes leave no doubt.
         return values.read(type, column < keys && field.form() == Form.QUOTED_GAP ? new Field("", Form.TEXT) : field);
@@ -196,6 +206,17 @@ public final class TableImport implements Load.Target {
         return text.startsWith("\\") && lines.dialect() == Dialect.CSV
                 ? "; if PostgreSQL wrote the file, give --format postgres"
                 : "";
+    }
+
+    /** DSBulk writes a null collection as an empty one, also on a line that has nothing but static values. */
+    private void dropEmptyCollections(TableLoader.Row row) {
+        for (int column = keys; column < columns.size(); column++) {
+            boolean isCollection =
+                    COLLECTIONS.contains(columns.get(column).type().kind());
+            if (isCollection && !loader.isStatic(column) && Arrays.equals(row.get(column), NO_ELEMENTS)) {
+                row.set(column, null);
+            }
+        }
     }
 
     /** cqlsh writes null and empty text alike, but a key is null only on a line that has nothing but static values. */

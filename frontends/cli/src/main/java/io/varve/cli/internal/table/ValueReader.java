@@ -68,7 +68,9 @@ final class ValueReader {
     /** Without quotes, a comma would have ended it, so only a whole number such as 12.000 can be in a local spelling. */
     private byte @Nullable [] readElement(DataType type, String text, boolean isQuoted) {
         boolean isNull = text.equals(nullText) && !(isQuoted && dialect.isDump());
-        boolean isExact = !isQuoted && (dialect == Dialect.JSON || FRACTIONS.contains(type.kind()));
+        // NumPy prints three numbers as [1 200 300].
+        boolean isExact =
+                !isQuoted && (dialect == Dialect.JSON || FRACTIONS.contains(type.kind()) || text.indexOf(' ') >= 0);
         return isNull ? null : readNative(type, text, isExact);
     }
 
