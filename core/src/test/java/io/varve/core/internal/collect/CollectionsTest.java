@@ -18,7 +18,7 @@ class CollectionsTest {
             Map<Long, Long> model = new HashMap<>();
             assertThat(map.isEmpty()).isTrue();
             for (long value = 0; value < 3L * keys; value++) {
-                long key = random.nextInt(keys) - 1; // The absent value and zero are keys like any other.
+                long key = random.nextInt(keys) - 1L; // The absent value and zero are keys like any other.
                 assertThat(map.put(key, value)).isEqualTo(model.getOrDefault(key, -1L));
                 model.put(key, value);
                 assertThat(map.isEmpty()).isFalse();

@@ -25,7 +25,7 @@ public final class SharedResources extends RefCounted {
         this.scheduler = scheduler;
         this.sizes = sizes;
         cache = new BlockCache(sizes.cacheBytes());
-        chunks = new ChunkPool(sizes.memtableBudgetBytes() / 2);
+        chunks = new ChunkPool(sizes.pooledBytes());
     }
 
     public static SharedResources local(long budgetBytes, int parallelism) {

@@ -47,6 +47,14 @@ public record Sizes(
         return (int) Math.min(maxSegmentBytes, Long.highestOneBit(MAX_HEAP_BYTES / 20)) / 16 * 15;
     }
 
+    /**
+     * The most that is kept of freed memtables. Large values cannot use it, so beside full memtables and a full cache it
+     * must still fit the budget. That leaves room for one memtable.
+     */
+    public long pooledBytes() {
+        return memtableBudgetBytes * 3 / 10;
+    }
+
     /** The least room for edits of the manifest before it is rewritten. As much again is held in reserve. */
     public int minEditBytes() {
         return minSegmentBytes / 16;
