@@ -283,7 +283,7 @@ class ForeignFilesTest {
 
     @Test
     void aSummaryUnderAnotherLabelIsToldByItsFigures() {
-        for (String line : List.of("All,42", "Sum of sales,42", "Total (2),42", "Average,21", "Razem,42")) {
+        for (String line : List.of("All,42", "Sum of sales,42", "Total (net),40", "Average,21", "Razem,42")) {
             refused("city", "city,sales\nOslo,10\nLima,32\n" + line + "\n").contains("line 4", "--totals skip");
         }
         String three = "city;sales\nOslo;1 000\nLima;32\nRome;8\n";

@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Finds the lines of a sheet that sum up those above. The word Total is sign enough. A label such as All or Total
- * Recall may be data, so there a figure must be the sum of its column, or under Average its mean. Under any other label, the line must
- * be the last, and all its figures sums.
+ * Finds the lines of a sheet that sum up those above. The word Total is sign enough, alone or on the last line. A label
+ * such as All or Total Recall may be data, so there a figure must be the sum of its column, or under Average its mean.
+ * Under any other label, the line must be the last, and all its figures sums.
  */
 public final class Summaries {
     /** Later lines are judged by their labels alone, so that a large file pays nothing for the sums. */
@@ -27,6 +27,7 @@ public final class Summaries {
     private static final Pattern SUGGESTIVE = Pattern.compile(
             "(?iu)(?<!\\p{L})(?:" + TOTAL_WORDS
                     + "|all|overall|combined|summary|result|average|avg|mean|insgesamt|razem|toplam|yhteensä|celkem|σ|∑)(?!\\p{L})");
+    private static final Pattern WITH_TOTAL = Pattern.compile("(?i)\\btotal\\b");
     private static final Pattern MEAN = Pattern.compile("(?i)(?:average|avg|mean)[.:]?");
     private static final Pattern NOT_OF_FIGURE = Pattern.compile("[.,'’\\h](?=\\d{3}(?!\\d))|[\\p{Sc}\\h]");
     private static final Pattern FIGURE = Pattern.compile("-?\\d{1,18}(?:[.,]\\d{1,18})?");
@@ -63,6 +64,7 @@ public final class Summaries {
         }
         boolean isSummary = hasTotal(fields)
                 || ((group.hasOneSum(figures) || all.hasOneSum(figures)) && hasLabel(fields, Summaries::isLabel))
+                || (isLast.getAsBoolean() && hasFigure(fields) && hasLabel(fields, WITH_TOTAL.asPredicate()))
                 || (all.hasOneMean(figures) && hasLabel(fields, MEAN.asMatchPredicate()))
                 || (all.hasOnlySums(figures) && hasWordAsKey(fields) && isLast.getAsBoolean());
         if (isSummary) {
@@ -103,11 +105,19 @@ public final class Summaries {
         return fields.stream().anyMatch(field -> !field.isBlank() && !Character.isLetter(field.charAt(0)));
     }
 
-    /** The first letter rules out most text, far sooner than the pattern does. */
+    /** The first two letters rule out most text, far sooner than the pattern does. */
     private static boolean isTotal(String text) {
-        return !text.isEmpty()
-                && (text.charAt(0) > '~' || " \tGSTgst".indexOf(text.charAt(0)) >= 0)
-                && TOTAL.matcher(text).matches();
+        if (text.length() < 2) {
+            return false;
+        }
+        char second = text.charAt(1);
+        boolean mayBe = switch (text.charAt(0)) {
+            case 'G', 'g' -> "ERer".indexOf(second) >= 0;
+            case 'S', 's', 'T', 't' -> "OUou".indexOf(second) >= 0;
+            case ' ', '\t' -> true;
+            default -> text.charAt(0) > '~';
+        };
+        return mayBe && TOTAL.matcher(text).matches();
     }
 
     /** NaN if it is none. A mark before three digits is taken for one of thousands, which at worst scales a column. */
