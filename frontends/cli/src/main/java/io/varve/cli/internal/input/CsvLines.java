@@ -49,7 +49,7 @@ public final class CsvLines implements Lines {
         isSurelyDataFrame = given == Dialect.PANDAS;
         try {
             var search = new HeaderSearch(file.start(), given, wanted);
-            HeaderSearch.Found found = findHeader(search, given, options, wanted);
+            HeaderSearch.Found found = findHeader(search, given, options);
             if (found == null && !given.isDump() && options.header == null) {
                 throw new Failure(file.name() + " is empty: it needs a header");
             }
@@ -193,8 +193,8 @@ public final class CsvLines implements Lines {
     }
 
     /** A dump has its tool's delimiter, unless a header shows another. */
-    private static HeaderSearch.@Nullable Found findHeader(
-            HeaderSearch search, Dialect dialect, FileOptions options, Header.Wanted wanted) throws IOException {
+    private static HeaderSearch.@Nullable Found findHeader(HeaderSearch search, Dialect dialect, FileOptions options)
+            throws IOException {
         boolean onlyFirst = dialect.isDump() || options.header != null;
         if (options.delimiter != null) {
             return search.find(options.delimiter, onlyFirst);
