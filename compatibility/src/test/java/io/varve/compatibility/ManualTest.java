@@ -93,7 +93,7 @@ class ManualTest {
                 .as("ReadmeTest and ReadmeExampleTest")
                 .hasSize(2);
         assertThat(samples("cql.md")).as("CQL's ManualTest").hasSize(2);
-        assertThat(samples("cli.md")).as("DocumentedExamplesTest").hasSize(1);
+        assertThat(samples("cli.md")).isEmpty();
         assertThat(samples("server.md")).as("bin/check-release").hasSize(1);
     }
 

@@ -58,6 +58,15 @@ class ScriptTest {
                     .hasMessage("line 1, column 29: a date is written in single quotes: '2024-02-29'");
             assertThatThrownBy(() -> session.prepare("SELECT * FROM t WHERE at > 2024-02-29 10:00 LIMIT 1"))
                     .hasMessageEndingWith("'2024-02-29 10:00'");
+            assertThatThrownBy(() -> session.prepare("INSERT INTO t (at) VALUES (10:00:00)"))
+                    .hasMessage("line 1, column 28: a time is written in single quotes: '10:00:00'");
+            session.execute(
+                    "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+            session.execute("CREATE TABLE k.t (day date PRIMARY KEY)");
+            for (String day : List.of("01/02/2024", "14.02.2024")) {
+                assertThatThrownBy(() -> session.prepare("INSERT INTO k.t (day) VALUES (" + day + ")"))
+                        .hasMessageEndingWith("a date is written in single quotes, as in '2024-02-29'");
+            }
         }
     }
 

@@ -66,7 +66,11 @@ final class Arithmetic {
         boolean shifts = (a.kind() == Kind.TIMESTAMP || a.kind() == Kind.DATE)
                 && b.kind() == Kind.DURATION
                 && (operator == '+' || operator == '-');
-        require(shifts, "there is no operation %s %s %s", a, operator, b);
+        // An unquoted 01/02/2024 ends up here.
+        String advice = a.kind() == Kind.TIMESTAMP || a.kind() == Kind.DATE
+                ? "; a date is written in single quotes, as in '2024-02-29'"
+                : "";
+        require(shifts, "there is no operation %s %s %s%s", a, operator, b, advice);
         return combine(
                 operator,
                 a,

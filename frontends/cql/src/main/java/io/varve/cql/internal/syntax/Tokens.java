@@ -19,6 +19,9 @@ final class Tokens {
     private static final Pattern BARE_DATE =
             Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?(?:[ T]\\d\\d?:[\\d:.]++(?:Z|[+-][\\d:]++)?)?");
 
+    private static final Pattern BARE_TIME = Pattern.compile("\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d++)?");
+    private static final Pattern DOTTED_DATE = Pattern.compile("\\d\\d?\\.\\d\\d?\\.\\d{4}");
+
     private final String text;
     private final Lexer lexer;
     private final List<Token> ahead = new ArrayList<>();
@@ -150,12 +153,20 @@ final class Tokens {
     }
 
     SyntaxException error(String problem) {
-        // To the lexer, 2024-02-29 is three numbers, and the second is where the parser stops.
-        int yearStart = Math.max(0, peek().start() - "2024".length());
-        Matcher date = BARE_DATE.matcher(text).region(yearStart, text.length());
-        return date.lookingAt()
-                ? lexer.error(yearStart, "a date is written in single quotes: '" + date.group() + "'")
-                : lexer.error(peek().start(), problem);
+        // To the lexer, a date or time is several numbers, and the parser stops after the first.
+        int start = peek().start();
+        while (start > 0 && (Character.isDigit(text.charAt(start - 1)) || text.charAt(start - 1) == '.')) {
+            start--;
+        }
+        Matcher bare = BARE_DATE.matcher(text).region(start, text.length());
+        if (bare.lookingAt()) {
+            return lexer.error(start, "a date is written in single quotes: '" + bare.group() + "'");
+        } else if (bare.usePattern(BARE_TIME).lookingAt()) {
+            return lexer.error(start, "a time is written in single quotes: '" + bare.group() + "'");
+        } else if (bare.usePattern(DOTTED_DATE).lookingAt()) {
+            return lexer.error(start, "a date is written in single quotes, as in '2024-02-29'");
+        }
+        return lexer.error(peek().start(), problem);
     }
 
     private String expectation(String... alsoExpected) {
