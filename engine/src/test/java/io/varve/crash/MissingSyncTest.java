@@ -9,12 +9,21 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Tests the simulation, and the need for each sync: with any one of them doing nothing, some seed must fail. */
 @ExtendWith(Quiet.class)
 class MissingSyncTest {
     private static final int SEEDS = 200;
+    static final EnumSet<SyncSite> COMMON = EnumSet.of(
+            SyncSite.LOG_DATA,
+            SyncSite.LOG_DIRECTORY,
+            SyncSite.TABLE,
+            SyncSite.TABLE_DIRECTORY,
+            SyncSite.MANIFEST_EDIT,
+            SyncSite.MANIFEST,
+            SyncSite.MANIFEST_DIRECTORY);
+    static final EnumSet<SyncSite> RARE = EnumSet.complementOf(COMMON);
 
     @Test
     void theListOfSyncSitesIsComplete() {
@@ -30,24 +39,15 @@ class MissingSyncTest {
     }
 
     @ParameterizedTest
-    @EnumSource(
-            names = {
-                "LOG_DATA",
-                "LOG_DIRECTORY",
-                "TABLE",
-                "TABLE_DIRECTORY",
-                "MANIFEST_EDIT",
-                "MANIFEST",
-                "MANIFEST_DIRECTORY"
-            })
+    @FieldSource("COMMON")
     void theSimulationFailsWhenACommonSyncIsLeftOut(SyncSite site) {
         requireMissed(site);
     }
 
     @ParameterizedTest
-    @EnumSource
+    @FieldSource("RARE")
     @Tag("slow")
-    void theSimulationFailsWhenAnySyncIsLeftOut(SyncSite site) {
+    void theSimulationFailsWhenARareSyncIsLeftOut(SyncSite site) {
         requireMissed(site);
     }
 

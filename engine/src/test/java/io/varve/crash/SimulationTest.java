@@ -14,10 +14,11 @@ class SimulationTest {
         requireVariety(simulate(0, 5));
     }
 
+    /** {@code bin/campaign} goes on from here. */
     @Test
     @Tag("slow")
     void everyCrashOfManySeedsLeavesAPrefixOfTheCommits() {
-        requireVariety(simulate(6, 80));
+        requireVariety(simulate(6, 30));
     }
 
     @Test

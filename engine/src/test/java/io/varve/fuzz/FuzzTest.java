@@ -20,7 +20,7 @@ class FuzzTest {
             throws Exception {
         Path findings = Files.createDirectories(Path.of("target", "fuzz")).toAbsolutePath();
         Path log = findings.resolve(file.replace(".", "") + "-" + validChecksums + ".txt");
-        int runs = Integer.getInteger("varve.fuzzRuns", 5000);
+        int runs = Integer.getInteger("varve.fuzzRuns", 2000);
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",

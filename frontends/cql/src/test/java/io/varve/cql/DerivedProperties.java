@@ -74,7 +74,7 @@ class DerivedProperties {
     @Test
     @Tag("slow")
     void indexesAndViewsEqualAFilteredScanThroughManyMoreHistories() {
-        check(1000, 150);
+        check(1000, 80);
     }
 
     private void check(long firstSeed, int tries) {

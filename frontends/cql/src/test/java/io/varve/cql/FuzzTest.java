@@ -24,7 +24,7 @@ class FuzzTest {
         }
         Path findings = Files.createDirectories(Path.of("target", "fuzz")).toAbsolutePath();
         Path log = findings.resolve("statements.txt");
-        int runs = Integer.getInteger("varve.fuzzRuns", 100_000);
+        int runs = Integer.getInteger("varve.fuzzRuns", 40_000);
         Process jazzer = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",

@@ -1,24 +1,30 @@
 package io.varve.engine.internal.version;
 
-import io.varve.core.internal.collect.LongMap;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable index, in which a commit finds a family with no lock and no boxing. */
+/**
+ * An immutable index, in which a commit finds a family with no lock and no boxing. It is two sorted arrays, which are
+ * cheap to build again for each new family.
+ */
 final class FamiliesById {
     private final Family[] families;
-    private final LongMap places = new LongMap(-1);
+    private final int[] ids;
 
-    FamiliesById(List<Family> families) {
-        this.families = families.toArray(new Family[0]);
-        for (int place = 0; place < this.families.length; place++) {
-            places.put(this.families[place].id(), place);
+    FamiliesById(List<Family> all) {
+        families = all.toArray(new Family[0]);
+        Arrays.sort(families, Comparator.comparingInt(Family::id));
+        ids = new int[families.length];
+        for (int i = 0; i < ids.length; i++) {
+            ids[i] = families[i].id();
         }
     }
 
     @Nullable
     Family get(int id) {
-        int place = (int) places.get(id);
+        int place = Arrays.binarySearch(ids, id);
         return place < 0 ? null : families[place];
     }
 }
