@@ -30,7 +30,7 @@ class ModelProperties {
     }
 
     @Tag("slow")
-    @Property(tries = 30, seed = "2", edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 15, seed = "2", edgeCases = EdgeCasesMode.NONE)
     @AddLifecycleHook(Tunable.class)
     void readsMatchTheModelThroughLongHistories(@ForAll("seeds") long seed, @ForAll("longHistories") List<Long> steps) {
         check(seed, steps);

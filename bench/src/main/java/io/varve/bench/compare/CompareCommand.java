@@ -23,9 +23,7 @@ import picocli.CommandLine.Option;
 /** Runs each load and its reads on each engine in turn, and prints the tables. Progress goes to standard error. */
 @Command(name = "compare", description = "Runs Varve beside its peers, each in a fresh JVM.", sortOptions = false)
 public final class CompareCommand implements Callable<Integer> {
-    @Option(
-            names = "--quick",
-            description = "The full size, but only random keys, and reads of 1 second.")
+    @Option(names = "--quick", description = "The full size, but only random keys, and reads of 1 second.")
     boolean quick;
 
     @Option(names = "--cells", paramLabel = "N", description = "Cells in each table. Default: ${DEFAULT-VALUE}.")
@@ -147,8 +145,6 @@ public final class CompareCommand implements Callable<Integer> {
                 ? EnumSet.range(Engine.VARVE, Engine.ROCKSDB_RECORDS_UNIVERSAL)
                 : EnumSet.copyOf(engines);
     }
-
-    
 
     private double seconds() {
         return Objects.requireNonNullElse(seconds, quick ? 1.0 : 2.0);

@@ -63,6 +63,9 @@ enum Contender {
                   - seeds: "127.0.0.1:%2$s"
             commitlog_sync: periodic
             commitlog_sync_period: 10000ms
+            # Writes wait while it flushes a graph of vectors, which takes minutes.
+            write_request_timeout: 20m
+            native_transport_timeout: 20m
             """;
 
     abstract List<String> command(Path folder, int port) throws IOException;

@@ -20,7 +20,7 @@ import java.time.Duration;
 /** One run of a server in a process and a folder of its own, neither of which outlives it, even after Ctrl-C. */
 final class Launch implements AutoCloseable {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-    /** Enough for bin/varve to build first. */
+    /** Enough for bin/varve to build first, and for Cassandra to flush its vectors. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final InetSocketAddress address = new InetSocketAddress(LOOPBACK, freePort());
@@ -65,7 +65,7 @@ final class Launch implements AutoCloseable {
                 .withLocalDatacenter("datacenter1")
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withString(PROTOCOL_VERSION, "V4")
-                        .withDuration(REQUEST_TIMEOUT, Duration.ofMinutes(1))
+                        .withDuration(REQUEST_TIMEOUT, PATIENCE)
                         .withInt(NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
                         .withInt(NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
                         .build())
