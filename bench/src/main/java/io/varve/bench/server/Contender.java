@@ -63,7 +63,7 @@ enum Contender {
                   - seeds: "127.0.0.1:%2$s"
             commitlog_sync: periodic
             commitlog_sync_period: 10000ms
-            # Writes wait while it flushes a graph of vectors, which takes minutes.
+            # Writes may have to wait while it flushes a graph of vectors.
             write_request_timeout: 20m
             native_transport_timeout: 20m
             """;

@@ -64,7 +64,7 @@ public final class VectorsCommand implements Callable<Integer> {
             for (Contender contender : contenders) {
                 try (var launch = new Launch(contender, parentFolder);
                         CqlSession session = launch.connect()) {
-                    figures.record(contender, "load until idle, s", load(launch, session, vectors));
+                    figures.record(contender, "load until idle, s", load(contender, launch, session, vectors));
                     search(contender, session, vectors, targets, 1);
                     search(contender, session, vectors, targets, KINDS);
                     figures.record(contender, "peak resident, MB", launch.peakResidentMegabytes());
@@ -75,7 +75,8 @@ public final class VectorsCommand implements Callable<Integer> {
         return 0;
     }
 
-    private double load(Launch launch, CqlSession session, List<float[]> vectors) throws InterruptedException {
+    private double load(Contender contender, Launch launch, CqlSession session, List<float[]> vectors)
+            throws InterruptedException {
         session.execute(
                 "CREATE KEYSPACE bench WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
         session.execute("CREATE TABLE bench.texts (id int PRIMARY KEY, kind int, e vector<float, " + dimension + ">)");
@@ -83,8 +84,9 @@ public final class VectorsCommand implements Callable<Integer> {
         session.execute("CREATE INDEX ON bench.texts (kind) USING 'sai'");
         PreparedStatement insert = session.prepare("INSERT INTO bench.texts (id, kind, e) VALUES (?, ?, ?)");
         double start = launch.seconds();
+        // Cassandra fails a write when more threads than it has cores add to a graph at once.
         Traffic.run(
-                IN_FLIGHT,
+                contender == Contender.CASSANDRA ? Runtime.getRuntime().availableProcessors() : IN_FLIGHT,
                 id -> id < count,
                 id -> session.executeAsync(
                         insert.bind((int) id, (int) id % KINDS).setBytesUnsafe(2, bytes(vectors.get((int) id)))));
