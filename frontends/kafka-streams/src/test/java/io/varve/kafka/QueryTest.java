@@ -12,14 +12,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.DslStoreFormat;
+import org.apache.kafka.streams.kstream.EmitStrategy;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.kstream.internals.SessionWindow;
 import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.processor.internals.ProcessorNode;
 import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
 import org.apache.kafka.streams.query.FailureReason;
 import org.apache.kafka.streams.query.KeyQuery;
@@ -30,9 +35,12 @@ import org.apache.kafka.streams.query.QueryConfig;
 import org.apache.kafka.streams.query.RangeQuery;
 import org.apache.kafka.streams.query.WindowKeyQuery;
 import org.apache.kafka.streams.query.WindowRangeQuery;
+import org.apache.kafka.streams.state.DslWindowParams;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Interactive queries: their kinds, positions and isolation levels. */
 class QueryTest {
@@ -88,6 +96,30 @@ class QueryTest {
         assertThat(values(ask(store, ofAll, READ_COMMITTED))).containsExactly("old");
         assertThat(values(ask(store, ofKey, READ_UNCOMMITTED))).containsExactly("new");
         assertThat(values(ask(store, ofAll, READ_UNCOMMITTED))).containsExactly("new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aQueryNeitherSeesNorDiscardsAnExpiredWindowThatAwaitsItsFinalResult(boolean sliding) {
+        var params = new DslWindowParams(
+                "s", MINUTE, MINUTE, false, EmitStrategy.onWindowClose(), sliding, DslStoreFormat.PLAIN);
+        var store = tasks.open(new VarveStores().windowStore(params).get(), directory, AT_LEAST_ONCE);
+        store.put(key("a"), bytes("closed"), 0);
+        store.put(key("a"), bytes("open"), 600_000);
+        Supplier<List<String>> queries = () -> {
+            assertThat(values(store.fetchAll(590_000, 600_000))).containsExactly("open");
+            return values(store.fetchAll(0, 600_000));
+        };
+
+        tasks.context.setCurrentNode(null);
+        assertThat(queries.get()).as("between two records").containsExactly("open");
+        tasks.context.setCurrentNode(new ProcessorNode<>("aggregate"));
+        assertThat(CompletableFuture.supplyAsync(queries).join())
+                .as("beside a record")
+                .containsExactly("open");
+
+        store.commit(Map.of());
+        assertThat(values(store.fetchAll(0, 539_999))).as("the final result").containsExactly("closed");
     }
 
     @Test

@@ -46,13 +46,6 @@ abstract class ExpiringStore extends VarveStore {
         }
     }
 
-    /** Streams collects final results by one scan after another, so it has emitted all that precedes a scan. */
-    final void noteCollection(long from) {
-        if (!isView) {
-            storage().collectedUpTo(from);
-        }
-    }
-
     /** The later of this time and the first that has not expired. */
     final long unexpired(long time) {
         return Math.max(time, layout.firstLiveTime(storage().streamTime(committedOnly)));

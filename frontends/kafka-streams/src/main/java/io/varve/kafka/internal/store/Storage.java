@@ -19,6 +19,7 @@ import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.ChangelogRecordDeserializationHelper;
+import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.query.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,10 @@ final class Storage {
     /** Entries from this time on stay even if they have expired, because Streams has yet to emit them. */
     @GuardedBy("this")
     private long uncollectedFrom;
+
+    /** The thread that opened the store, or wrote to it last. */
+    @GuardedBy("this")
+    private Thread taskThread = Thread.currentThread();
 
     private volatile boolean open = true;
 
@@ -181,10 +186,18 @@ final class Storage {
     synchronized boolean put(byte[] key, byte @Nullable [] value) {
         checkSize(key, value);
         makeRoom();
+        taskThread = Thread.currentThread();
         return add(key, value);
     }
 
-    /** Streams has emitted the final results before this time. */
+    /** False for an interactive query. It runs on another thread, or under a test driver between two records. */
+    synchronized boolean isCalledByProcessor() {
+        return Thread.currentThread() == taskThread
+                && context instanceof InternalProcessorContext<?, ?> processing
+                && processing.currentNode() != null;
+    }
+
+    /** Streams collects final results by one scan after another, so it has emitted all that precedes a scan. */
     synchronized void collectedUpTo(long time) {
         uncollectedFrom = Math.max(uncollectedFrom, time);
     }

@@ -46,7 +46,9 @@ class VarveSessionStore extends ExpiringStore implements SessionStore<Bytes, byt
     /** This is how Streams collects final results, and a session may expire by the very record that closes it. */
     @Override
     public KeyValueIterator<Windowed<Bytes>, byte[]> findSessions(long earliestEnd, long latestEnd) {
-        noteCollection(earliestEnd);
+        if (!isView) {
+            storage().collectedUpTo(earliestEnd);
+        }
         return sessions(
                 layout.alsoByTime()
                         ? findByTime(earliestEnd, latestEnd, true)

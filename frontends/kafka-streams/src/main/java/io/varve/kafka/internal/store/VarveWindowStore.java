@@ -75,13 +75,20 @@ class VarveWindowStore extends ExpiringStore implements WindowStore<Bytes, byte[
         return windows(find(fromKey, toKey, unexpired(from), to, key -> true, false));
     }
 
-    /** This is how Streams collects final results, and a window may expire by the very record that closes it. */
+    /**
+     * This is how Streams collects final results, and a window may expire by the very record that closes it. So expired
+     * windows are hidden only from queries.
+     */
     @Override
-    public KeyValueIterator<Windowed<Bytes>, byte[]> fetchAll(long from, long to) {
+    public KeyValueIterator<Windowed<Bytes>, byte[]> fetchAll(long earliest, long to) {
         if (!layout.alsoByTime()) {
-            return fetch(null, null, from, to);
+            return fetch(null, null, earliest, to);
         }
-        noteCollection(from);
+        boolean collecting = !isView && storage().isCalledByProcessor();
+        if (collecting) {
+            storage().collectedUpTo(earliest);
+        }
+        long from = collecting ? earliest : unexpired(earliest);
         if (shape.sliding()) {
             return windows(findByTime(from, to, true));
         }
