@@ -329,7 +329,7 @@ class BackupsTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no POSIX modes")
     void backupsAndRestoresAreTheirOwnersAlone(@TempDir Path temp) throws IOException {
         try (Varve db = Varve.open(temp.resolve("store"))) {
             db.keyspace("app").family("f", Type.UTF8, Type.INT, Type.UTF8).put("row", 1, "value");

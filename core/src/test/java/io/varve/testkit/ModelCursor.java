@@ -11,8 +11,10 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The stream that a set of writes should give, worked out by brute force and without the engine's reconciliation. */
 public final class ModelCursor implements EntryCursor {
@@ -25,6 +27,8 @@ public final class ModelCursor implements EntryCursor {
             .thenComparing(Write::value);
 
     private final List<Write> writes;
+    private final Map<String, List<Write>> cellsByKey;
+    private final List<Write> ranges;
     private final boolean keepCovered;
     private Iterator<Entry> stream = Collections.emptyIterator();
     private Entry entry;
@@ -32,6 +36,8 @@ public final class ModelCursor implements EntryCursor {
     /** With {@code keepCovered}, cells under a newer range deletion stay in the stream, as they may in any source. */
     public ModelCursor(List<Write> writes, boolean keepCovered) {
         this.writes = List.copyOf(writes);
+        cellsByKey = writes.stream().filter(write -> !write.isRange()).collect(Collectors.groupingBy(Write::key));
+        ranges = writes.stream().filter(Write::isRange).toList();
         this.keepCovered = keepCovered;
     }
 
@@ -53,8 +59,7 @@ public final class ModelCursor implements EntryCursor {
 
     /** The winning cell or tombstone at a key. */
     public Optional<Write> winner(String key) {
-        return writes.stream()
-                .filter(write -> !write.isRange() && write.key().equals(key))
+        return cellsByKey.getOrDefault(key, List.of()).stream()
                 .max(RANK)
                 .filter(write ->
                         keepCovered || write.timestamp() > deletionAt(key).timestamp());
@@ -113,8 +118,8 @@ public final class ModelCursor implements EntryCursor {
 
     private Deletion deletionAt(String key) {
         var deletion = new Deletion();
-        writes.stream()
-                .filter(write -> write.isRange() && write.key().compareTo(key) <= 0 && key.compareTo(write.end()) < 0)
+        ranges.stream()
+                .filter(write -> write.key().compareTo(key) <= 0 && key.compareTo(write.end()) < 0)
                 .max(RANK)
                 .ifPresent(write -> deletion.set(write.timestamp(), write.deletionTime()));
         return deletion;

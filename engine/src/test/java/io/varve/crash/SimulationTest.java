@@ -3,6 +3,8 @@ package io.varve.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -10,8 +12,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Quiet.class)
 class SimulationTest {
     @Test
-    void everyCrashLeavesAPrefixOfTheCommitsWithAllThatWasPromised() {
-        requireVariety(simulate(0, 5));
+    void everyCrashLeavesAPrefixOfTheCommitsAndOneSeedGivesOneTrace() {
+        List<Tally> seeds = LongStream.rangeClosed(0, 5)
+                .mapToObj(seed -> simulate(seed, seed))
+                .toList();
+        var all = new Tally();
+        seeds.forEach(all::add);
+
+        requireVariety(all);
+        assertThat(simulate(3, 3)).usingRecursiveComparison().isEqualTo(seeds.get(3));
+        assertThat(seeds).extracting(seed -> seed.trace).doesNotHaveDuplicates();
     }
 
     /** {@code bin/campaign} goes on from here. */
@@ -19,14 +29,6 @@ class SimulationTest {
     @Tag("slow")
     void everyCrashOfManySeedsLeavesAPrefixOfTheCommits() {
         requireVariety(simulate(6, 30));
-    }
-
-    @Test
-    void oneSeedGivesOneTrace() {
-        Tally first = simulate(3, 3);
-
-        assertThat(simulate(3, 3)).usingRecursiveComparison().isEqualTo(first);
-        assertThat(simulate(4, 4).trace).isNotEqualTo(first.trace);
     }
 
     private static Tally simulate(long firstSeed, long lastSeed) {

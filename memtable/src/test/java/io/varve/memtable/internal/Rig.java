@@ -89,13 +89,15 @@ final class Rig implements AutoCloseable {
 
     void assertStreams(long sequence, List<KeyRange> ranges) {
         EntryCursor cursor = memtable.cursorWithCoveredCells(sequence);
+        var model = new ModelCursor(upTo(sequence), true);
+        var mergedModel = new ModelCursor(upTo(sequence), false);
         for (KeyRange range : ranges) {
             for (boolean reversed : new boolean[] {false, true}) {
                 assertThat(ModelCursor.read(cursor, range, reversed))
                         .as("%s at %d, reversed: %b", range, sequence, reversed)
-                        .isEqualTo(modelStream(sequence, range, reversed));
+                        .isEqualTo(ModelCursor.read(model, range, reversed));
                 assertThat(cursor.next()).isFalse();
-                List<String> merged = mergedModelStream(sequence, range, reversed);
+                List<String> merged = ModelCursor.read(mergedModel, range, reversed);
                 assertThat(ModelCursor.read(new MergeCursor(List.of(memtable.cursor(sequence))), range, reversed))
                         .as("leaping covered cells in %s at %d, reversed: %b", range, sequence, reversed)
                         .isEqualTo(merged);

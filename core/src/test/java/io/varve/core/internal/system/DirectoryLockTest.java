@@ -136,7 +136,7 @@ class DirectoryLockTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It never drops a lock, so owners are not asked")
     void anOpenerThatCannotSeeTheOwnerIsRefusedOnceTheOwnerAnswers() throws Exception {
         LockOwner unseen = nameOwnerInAnotherContainer();
         var opening = new FutureTask<>(() -> disk.lock(directory, false));
@@ -146,7 +146,7 @@ class DirectoryLockTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It never drops a lock, so owners are not asked")
     void aWriterAnswersWhoeverTakesItsDroppedLockAndThenTakesItBack() throws Exception {
         Path path = Files.createFile(directory.resolve("LOCK"));
         try (var file = new LockFile(path, false)) {
@@ -168,7 +168,7 @@ class DirectoryLockTest {
 
     @Test
     @Tag("slow")
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It never drops a lock, so owners are not asked")
     void anOwnerInAnotherContainerThatNeverAnswersIsTakenForDead() throws Exception {
         nameOwnerInAnotherContainer();
         held.add(disk.lock(directory, false));

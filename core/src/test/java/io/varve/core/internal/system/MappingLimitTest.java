@@ -17,7 +17,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A disk in a process that is short of mappings, as told by a stand-in for {@code /proc}. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no limit on mappings")
 class MappingLimitTest {
     private static final int LIMIT = 10_000;
     private static final int SMALL = 1000;

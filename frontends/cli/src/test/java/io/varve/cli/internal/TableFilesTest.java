@@ -81,7 +81,7 @@ class TableFilesTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no POSIX modes")
     void anExportedFileIsItsOwnersAlone() throws IOException {
         cql(CqlTest.KEYSPACE + "CREATE TABLE t (k text PRIMARY KEY)");
         Path file = store().resolveSibling("private.csv");
