@@ -8,6 +8,7 @@ import io.varve.core.internal.entry.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class ModelCursor implements EntryCursor {
     private final List<Write> writes;
     private final Map<String, List<Write>> cellsByKey;
     private final List<Write> ranges;
+    private final Map<String, Deletion> deletions = new HashMap<>();
     private final boolean keepCovered;
     private Iterator<Entry> stream = Collections.emptyIterator();
     private Entry entry;
@@ -117,6 +119,10 @@ public final class ModelCursor implements EntryCursor {
     }
 
     private Deletion deletionAt(String key) {
+        return deletions.computeIfAbsent(key, this::findDeletion);
+    }
+
+    private Deletion findDeletion(String key) {
         var deletion = new Deletion();
         ranges.stream()
                 .filter(write -> write.key().compareTo(key) <= 0 && key.compareTo(write.end()) < 0)

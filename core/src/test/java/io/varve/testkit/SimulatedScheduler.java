@@ -22,6 +22,7 @@ public final class SimulatedScheduler implements Scheduler {
     private final List<Runnable> tickers = new ArrayList<>();
     private final SplittableRandom random;
     private boolean closed;
+    private long pausedNanos;
 
     public SimulatedScheduler(long seed) {
         random = new SplittableRandom(seed);
@@ -64,6 +65,11 @@ public final class SimulatedScheduler implements Scheduler {
 
     public int queued(Lane lane) {
         return lanes.get(lane).size();
+    }
+
+    /** The sum of all pauses, which here take no time. */
+    public long pausedNanos() {
+        return pausedNanos;
     }
 
     /** Makes the lane's next {@link #execute} throw, as a real one does when no thread can be started. */
@@ -113,6 +119,7 @@ public final class SimulatedScheduler implements Scheduler {
 
     @Override
     public void pause(long nanos) {
+        pausedNanos += nanos;
         runOne();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.core.internal.system.NativeMemory;
+import io.varve.testkit.Write;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,29 @@ class ChunkPoolTest {
         assertThat(second.getLong(0)).isEqualTo(42);
         assertThat(pool.bytes()).isZero();
         second.free();
+    }
+
+    @Test
+    void aChunkThatIsNotKeptIsFreed() {
+        var none = new ChunkPool(0);
+        NativeMemory chunk = none.allocate(CHUNK);
+        none.free(chunk);
+        assertThat(chunk.capacity()).isZero();
+    }
+
+    @Test
+    void memtablesGiveBackTheirFullChunksAndTheOneThatTheyStartedIn() {
+        try (var large = new ChunkPool(100L * CHUNK)) {
+            Memtable.shortLived(large, bytes -> {}).release();
+            assertThat(large.bytes()).isEqualTo(ChunkPool.STARTER_BYTES);
+
+            var memtable = new Memtable(large, bytes -> {});
+            for (int row = 0; memtable.allocatedBytes() < 12 * CHUNK; row++) {
+                Rig.apply(memtable, Write.cell("%04x".formatted(row), "01", 1, "ab".repeat(1000)), 1);
+            }
+            memtable.release();
+            assertThat(large.bytes() - ChunkPool.STARTER_BYTES).isIn(3L * CHUNK, 4L * CHUNK);
+        }
     }
 
     @Test

@@ -12,13 +12,20 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Groups beside each other, over each other, and among cells, tombstones and range deletions. */
 class GroupProperties {
-    @Property(tries = 80, seed = "1", shrinking = ShrinkingMode.OFF)
+    @Tag("slow")
+    @Property(tries = 80, seed = "2", shrinking = ShrinkingMode.OFF)
+    void manyMoreGroupsReadAsTheModelDoes(@ForAll long seed) {
+        groupsThatOverlapAnythingReadAsTheModelDoes(seed);
+    }
+
+    @Property(tries = 25, seed = "1", shrinking = ShrinkingMode.OFF)
     void groupsThatOverlapAnythingReadAsTheModelDoes(@ForAll long seed) {
         var random = new RandomWrites(seed);
         try (var rig = new Rig(1)) {

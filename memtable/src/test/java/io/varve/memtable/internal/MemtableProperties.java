@@ -17,6 +17,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 class MemtableProperties {
@@ -46,7 +47,13 @@ class MemtableProperties {
         }
     }
 
-    @Property(tries = 40, seed = "3", shrinking = ShrinkingMode.OFF)
+    @Tag("slow")
+    @Property(tries = 40, seed = "7", shrinking = ShrinkingMode.OFF)
+    void manyMoreLargeTablesMatchTheModel(@ForAll long seed) {
+        largeTablesMatchTheModel(seed);
+    }
+
+    @Property(tries = 8, seed = "3", shrinking = ShrinkingMode.OFF)
     void largeTablesMatchTheModel(@ForAll long seed) {
         var random = new RandomWrites(seed);
         try (Rig rig = new Rig(3).write(random.writes(900))) {

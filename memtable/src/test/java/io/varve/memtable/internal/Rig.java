@@ -114,7 +114,10 @@ final class Rig implements AutoCloseable {
     void assertLookup(long sequence, String row, String key) {
         List<Write> visible = upTo(sequence);
         memtable.lookUp(lookup.start(withLitter(key), key.length() / 2, row.length() / 2), sequence);
-        Write expected = new ModelCursor(visible, false).winner(key).orElse(null);
+        List<Write> atKey = visible.stream()
+                .filter(write -> write.isRange() || write.key().equals(key))
+                .toList();
+        Write expected = new ModelCursor(atKey, false).winner(key).orElse(null);
         assertThat(String.valueOf(lookup.winner()))
                 .as("%s at %d", key, sequence)
                 .isEqualTo(String.valueOf(expected == null ? null : expected.entry()));
