@@ -46,6 +46,13 @@ class BackPressureTest {
     }
 
     @Test
+    void truncatingEndsThePauses() {
+        other.family().setExcessRuns(3);
+        other.truncate();
+        assertThat(pauseOf(other, BYTES)).isZero();
+    }
+
+    @Test
     void shortPausesAreSavedUpAndNoneIsLongerThanASecond() {
         other.family().setExcessRuns(1);
         assertThat(List.of(pauseOf(other, 20_000), pauseOf(other, 20_000))).containsOnly(0L);
@@ -90,6 +97,17 @@ class BackPressureTest {
         assertThat(store.db.metrics().memoryStalls()).isOne();
         assertThat(other.stats().runs()).hasSize(1);
         assertThat(family.stats().runs()).isEmpty();
+    }
+
+    @Test
+    void theLargestMemtableIsFrozenOnceTheActiveOnesHaveHalfTheMemory() {
+        List<ColumnFamily<String, Integer, String>> families = List.of(other, store.family("a"), store.family("b"));
+        for (int write = 0; budget.activeBytes() <= LIMIT / 2; write++) {
+            assertThat(other.family().unpinned().hasFrozen()).isFalse();
+            families.get(write % 5 % 3).put("row" + write, 0, "v".repeat(write % 5 % 3 == 0 ? BYTES + 9_000 : BYTES));
+        }
+        pauseOf(family, 1);
+        assertThat(families).map(each -> each.family().unpinned().hasFrozen()).containsExactly(true, false, false);
     }
 
     /** As if another store had the rest in frozen memtables. */

@@ -62,6 +62,17 @@ class ConditionRaceTest {
     }
 
     @Test
+    void aConditionThatEndsLeavesAnothersRangeWatched() {
+        KeyRange cell = rangeOfTheCell();
+        KeyRange acrossRows = KeyRange.of(cell.from(), cell.to());
+        Runnable rival = () -> {
+            assertThat(tests(acrossRows, false, test -> {})).isOne();
+            family.put("b", 5, "");
+        };
+        assertThat(testsBeside(rival, true)).isEqualTo(2);
+    }
+
+    @Test
     void aQuickOneIsNextTestedUnderTheLockAndASlowOneOnlyAfterFourLosses() {
         KeyRange range = rangeOfTheCell();
         assertThat(tests(range, true, test -> family.put("b", 5, ""))).isEqualTo(2);

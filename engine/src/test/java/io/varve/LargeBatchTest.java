@@ -8,15 +8,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.error.InvalidInputException;
 import io.varve.error.SchemaException;
 import io.varve.error.StorageException;
+import io.varve.testkit.DiskOperation.Verb;
 import io.varve.testkit.SimulatedDisk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +91,52 @@ class LargeBatchTest {
         Seams.salvage(Path.of("/copy"), Path.of("/saved"), store.disk);
         store.open(Path.of("/saved"), Options.defaults());
         check.accept(store.family("timed"));
+    }
+
+    @Test
+    void itCountsAsOneCommitAndIsDurableOnlyWithThoseBeforeIt() {
+        store.family("g").put("r", 0, "earlier");
+        Batch batch = barelyLarge(store.db.batch());
+        long before = store.db.metrics().committedBytes();
+        batch.commit();
+
+        assertThat(store.db.metrics().commits()).isEqualTo(2);
+        assertThat(family.metrics().commits()).isOne();
+        assertThat(store.db.metrics().committedBytes() - before).isGreaterThan(50 * 100);
+        assertThat(store.db.store().log().hasUnsynced()).isFalse();
+    }
+
+    @Test
+    void aFamilyThatWasDroppedOrGotAManagerMeanwhileRefusesIt() {
+        Batch beforeManager = barelyLarge(store.db.batch());
+        Batch beforeDrop = barelyLarge(store.db.batch()).put(store.family("g"), "r", 0, "");
+        store.family("g").drop();
+        assertThatThrownBy(beforeDrop::commit)
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("dropped");
+
+        family.alter(family.options().managedBy("a layer"));
+        assertThatThrownBy(beforeManager::commit)
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("a layer");
+        assertThat(store.files(".sst")).isEmpty();
+    }
+
+    @Test
+    void theFamiliesThatItTestsAreFencedWithThoseThatItWrites() {
+        var tested = store.family("tested");
+        var other = store.family("other");
+        Batch batch = barelyLarge(store.db.batch()).ifAbsent(tested, "r", 0);
+        List<List<Boolean>> fenced = new ArrayList<>();
+        store.disk.setListener(operation -> {
+            if (operation.verb() == Verb.RENAME && operation.path().toString().endsWith(".sst")) {
+                fenced.add(Stream.of(family, tested, other)
+                        .map(each -> each.family().isFenced())
+                        .toList());
+            }
+        });
+        batch.commit();
+        assertThat(fenced).containsOnly(List.of(true, true, false));
     }
 
     @Test
@@ -221,6 +270,11 @@ class LargeBatchTest {
 
     private Batch scattered(Batch batch) {
         IntStream.range(0, CELLS).forEach(i -> batch.put(family, "r", i * 733 % CELLS, VALUE));
+        return batch;
+    }
+
+    private Batch barelyLarge(Batch batch) {
+        IntStream.range(0, 50).forEach(name -> batch.put(family, "r", name, VALUE));
         return batch;
     }
 }

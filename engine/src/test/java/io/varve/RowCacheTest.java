@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +86,51 @@ class RowCacheTest {
             assertThat(cache()).startsWith("new");
             assertThat(values(family.row("row").at(snapshot))).startsWith("old0");
         }
+    }
+
+    @Test
+    void aSnapshotsFillIsDiscardedOnlyIfItsOwnRowWasWrittenSince() {
+        family.put("other", 0, "old");
+        family.flush();
+        cache();
+        family.delete("row", 2);
+        try (Snapshot snapshot = store.db.snapshot()) {
+            family.put("other", 0, "new");
+            for (int read = 0; read < 3; read++) {
+                assertThat(values(family.row("other").at(snapshot))).containsExactly("old");
+                assertThat(values(family.row("row").at(snapshot))).hasSize(2);
+            }
+        }
+        assertThat(values(family.row("other"))).containsExactly("new");
+        assertThat(blocksToRead()).isZero();
+    }
+
+    @Test
+    void aFillCountsTheDeadEntriesThatItPassesAndAHitCountsAsOne() {
+        family.put("row", 7, "live");
+        family.delete("row", 0);
+        family.deleteSlice("row", Slice.of(1));
+        blocksToRead();
+        long merging = store.db.metrics().tombstonesScanned();
+        blocksToRead();
+        assertThat(store.db.metrics().tombstonesScanned() - merging)
+                .as("two deletions and a covered cell")
+                .isEqualTo(3);
+
+        long hits = store.db.metrics().cacheHits();
+        assertThat(blocksToRead()).isZero();
+        assertThat(store.db.metrics().cacheHits()).isEqualTo(hits + 1);
+    }
+
+    @Test
+    void aRowOfManyTombstonesIsNotFilledButItsBlocksAreCached() {
+        for (int name = 10; name < 600; name++) {
+            family.delete("row", name);
+        }
+        IntStream.range(0, 5).forEach(read -> blocksToRead());
+        long hits = store.db.metrics().cacheHits();
+        assertThat(values(family.row("row"))).hasSize(3);
+        assertThat(store.db.metrics().cacheHits() - hits).isEqualTo(3);
     }
 
     @Test

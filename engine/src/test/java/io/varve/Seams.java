@@ -5,6 +5,7 @@ import io.varve.core.internal.system.Scheduler;
 import io.varve.engine.internal.env.SharedResources;
 import io.varve.engine.internal.env.Sizes;
 import io.varve.engine.internal.env.TimeSource;
+import io.varve.engine.internal.version.Family;
 import io.varve.engine.internal.version.ReadView;
 import io.varve.testkit.SimulatedScheduler;
 import java.nio.file.Path;
@@ -37,6 +38,10 @@ public final class Seams {
         Options options = Options.defaults();
         options.time = new TimeSource(wall, monotonicMillis);
         return options;
+    }
+
+    public static Family family(ColumnFamily<?, ?, ?> family) {
+        return family.family();
     }
 
     /** How many of a family's runs compaction leaves apart to expire. */
