@@ -25,6 +25,13 @@ public final class Snapshot implements AutoCloseable {
         }
     }
 
+    /** One that its transaction closes. */
+    static Snapshot forTransaction(Varve db, StoreSnapshot taken) {
+        var snapshot = new Snapshot(db, taken);
+        snapshot.lease.excuse();
+        return snapshot;
+    }
+
     /** Cursors that were opened on it stay valid. A second call does nothing. */
     @Override
     public void close() {

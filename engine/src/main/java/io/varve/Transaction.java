@@ -51,7 +51,7 @@ public final class Transaction {
         this.db = db;
         StoreSnapshot taken = db.store().versions().snapshots().ofAllIncludingUnsynced();
         sequence = taken.sequence();
-        snapshot = new Snapshot(db, taken);
+        snapshot = Snapshot.forTransaction(db, taken);
         reads = new ReadSet(snapshot::pin, stopsTime);
         batch = new Batch(db, this);
     }

@@ -80,6 +80,18 @@ class ReleaseTest extends Stores {
     }
 
     @Test
+    void aTransactionThatTheCloseInterruptsIsNoLeak() {
+        Varve db = open();
+        String log = logOf(() -> assertThatExceptionOfType(ClosedException.class)
+                .isThrownBy(() -> db.transact(transaction -> {
+                    var family = family(db, "Data");
+                    db.close();
+                    return transaction.get(family, 0, 0);
+                })));
+        assertThat(log).doesNotContain("Leak");
+    }
+
+    @Test
     void abandonedReadersAreReportedAndReclaimedOnceCollected() throws IOException {
         try (Varve db = open()) {
             ColumnFamily<Integer, Integer, byte[]> family = family(db, "Data");

@@ -34,10 +34,6 @@ public final class ZstdDecoders {
         }
     }
 
-    synchronized int idleCount() {
-        return idle.size();
-    }
-
     /** The caller must {@link #giveBack} the decoder. */
     ZstdDecoder take(Path file) {
         ZstdDecoder decoder = poll();

@@ -106,14 +106,19 @@ class FrameTest {
     void filesShareOneDecoderWhichGoesWithTheLastOfThem() {
         write(Codec.ZSTD, List.of(new byte[1000]));
         var decoders = new ZstdDecoders();
+        ZstdDecoder shared = decoders.take(PATH);
         try (var first = new MappedFile(disk, PATH, decoders)) {
+            decoders.giveBack(shared);
             try (var second = new MappedFile(disk, PATH, decoders)) {
                 reader.read(first, 0, frameLength(0));
                 reader.read(second, 0, frameLength(0));
             }
-            assertThat(decoders.idleCount()).isOne();
+            assertThat(decoders.take(PATH)).isSameAs(shared);
+            decoders.giveBack(shared);
         }
-        assertThat(decoders.idleCount()).isZero();
+        ZstdDecoder next = decoders.take(PATH);
+        assertThat(next).isNotSameAs(shared);
+        decoders.giveBack(next);
     }
 
     private void write(Codec codec, List<byte[]> payloads) {

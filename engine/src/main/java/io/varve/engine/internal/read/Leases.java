@@ -39,6 +39,11 @@ public final class Leases {
             }
         }
 
+        /** For one that Varve holds on a caller's behalf, and that is no leak if the store closes first. */
+        public void excuse() {
+            mustBeClosed = false;
+        }
+
         /** Says whether it was still open. */
         public synchronized boolean close() {
             if (closed) {
@@ -73,7 +78,7 @@ public final class Leases {
     /** For a holder that may be abandoned, which is then no leak. */
     public Lease openForCleanup(Object holder, Supplier<String> description, Runnable release) {
         Lease lease = open(holder, description, () -> {}, release);
-        lease.mustBeClosed = false;
+        lease.excuse();
         return lease;
     }
 

@@ -54,7 +54,7 @@ public final class Family {
         counters = context.counters().addFamily();
         active = new WriteBuffer(context);
         rowCache = new RowCache(this, context.shared().cache());
-        current = new FamilyVersion(List.of(active), runs, folder, 0, rowCache.newGeneration());
+        current = new FamilyVersion(List.of(active), runs, folder, rowCache.newGeneration());
         active.release(); // The version now holds it.
     }
 

@@ -27,19 +27,19 @@ public final class FamilyVersion extends RefCounted {
     private final List<WriteBuffer> buffers;
     private final List<Run> runs;
     private final FamilyFolder folder;
-    private final long number;
+
     private final long generation;
 
     // Both are null, but in a version that one reader has to itself.
     private final @Nullable FamilyVersion committed;
     private final @Nullable Overlay overlay;
 
-    FamilyVersion(List<WriteBuffer> buffers, List<Run> runs, FamilyFolder folder, long number, long generation) {
+    FamilyVersion(List<WriteBuffer> buffers, List<Run> runs, FamilyFolder folder, long generation) {
         this.generation = generation;
         this.buffers = List.copyOf(buffers);
         this.runs = runs.stream().sorted(NEWEST_FIRST).toList();
         this.folder = folder;
-        this.number = number;
+
         buffers.forEach(WriteBuffer::retain);
         tables().forEach(SSTable::retain);
         folder.retain();
@@ -51,17 +51,12 @@ public final class FamilyVersion extends RefCounted {
         buffers = committed.buffers;
         runs = committed.runs;
         folder = committed.folder;
-        number = committed.number;
+
         generation = RowCache.BYPASSED;
         this.committed = committed;
         this.overlay = overlay;
         committed.retain();
         overlay.retain();
-    }
-
-    /** Rises with each version of the family. */
-    public long number() {
-        return number;
     }
 
     /** Which records of the {@link RowCache} hold for it. */
@@ -84,7 +79,7 @@ public final class FamilyVersion extends RefCounted {
     }
 
     FamilyVersion next(List<WriteBuffer> newBuffers, List<Run> newRuns, long newGeneration) {
-        return new FamilyVersion(newBuffers, newRuns, folder, number + 1, newGeneration);
+        return new FamilyVersion(newBuffers, newRuns, folder, newGeneration);
     }
 
     public boolean hasFrozen() {
