@@ -67,6 +67,15 @@ class ChangeFeedTest {
     }
 
     @Test
+    void aCommitAfterATruncationTakesTheNextNumber() {
+        family.put("a", 1, "x");
+        family.truncate();
+        family.put("a", 1, "y");
+
+        assertThat(drain(family.changes())).map(Change::batchNumber).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
     void aLargeBatchComesInProgramOrderAndResumesAnywhereAfterARestart() {
         Batch batch = store.db.batch().ttl(Duration.ofHours(1));
         IntStream.range(0, 300)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.varve.error.SchemaException;
 import io.varve.error.StorageException;
 import io.varve.testkit.DiskOperation.Verb;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -93,6 +94,18 @@ class FamilyIsolationTest {
         }
 
         assertThat(folders()).isEmpty();
+    }
+
+    @Test
+    void anAlterRewritesOnlyItsOwnFamilysSpareSchema() {
+        store.family("other");
+        List<Path> spares = store.files("SCHEMA");
+        List<byte[]> before = spares.stream().map(store.disk::readBytes).toList();
+
+        family.alter(family.options().property("note", "new"));
+
+        assertThat(store.disk.readBytes(spares.get(0))).isNotEqualTo(before.get(0));
+        assertThat(store.disk.readBytes(spares.get(1))).isEqualTo(before.get(1));
     }
 
     @Test

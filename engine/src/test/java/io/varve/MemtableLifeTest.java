@@ -25,7 +25,7 @@ class MemtableLifeTest {
         family.put("r", 1, "v");
         long bytes = budget.activeBytes();
         assertThat(budget.freezeLargestIfAbove(0)).isTrue();
-        assertThat(family.family().freeze()).as("the new one is empty").isFalse();
+        assertThat(budget.freezeLargestIfAbove(-1)).as("the new one is empty").isFalse();
         assertThat(budget.activeBytes()).isZero();
         assertThat(budget.unflushedBytes()).isPositive().isEqualTo(bytes);
 
