@@ -61,8 +61,7 @@ class LargeBatchTest {
         var timed = store.family("timed", FamilyOptions.defaults().versions(versions));
         Instant until = store.clock.instant().plusSeconds(7200);
         Batch batch = store.db.batch().ttl(Duration.ofSeconds(10)).putUntil(timed, "a", 0, "until", until);
-        int cells = 400; // Salvage makes a run of each tiny file.
-        IntStream.range(0, cells).forEach(name -> batch.put(timed, "r", name, VALUE));
+        IntStream.range(0, CELLS).forEach(name -> batch.put(timed, "r", name, VALUE));
         batch.timestampMicros(5).put(timed, "z", 0, "own");
         store.clock.advance(Duration.ofMinutes(1));
         timed.put("r", 7, "before the commit");
@@ -72,7 +71,7 @@ class LargeBatchTest {
         batch.commit();
 
         Consumer<ColumnFamily<String, Integer, String>> check = read -> {
-            assertThat(read.row("r").list()).hasSize(cells).allSatisfy(cell -> {
+            assertThat(read.row("r").list()).hasSize(CELLS).allSatisfy(cell -> {
                 assertThat(cell.value()).isEqualTo(VALUE);
                 assertThat(cell.timestampMicros()).isEqualTo(micros);
                 assertThat(cell.expiresAt()).contains(expiry);
