@@ -27,7 +27,6 @@ public final class FamilyVersion extends RefCounted {
     private final List<WriteBuffer> buffers;
     private final List<Run> runs;
     private final FamilyFolder folder;
-
     private final long generation;
 
     // Both are null, but in a version that one reader has to itself.
@@ -39,7 +38,6 @@ public final class FamilyVersion extends RefCounted {
         this.buffers = List.copyOf(buffers);
         this.runs = runs.stream().sorted(NEWEST_FIRST).toList();
         this.folder = folder;
-
         buffers.forEach(WriteBuffer::retain);
         tables().forEach(SSTable::retain);
         folder.retain();
@@ -51,7 +49,6 @@ public final class FamilyVersion extends RefCounted {
         buffers = committed.buffers;
         runs = committed.runs;
         folder = committed.folder;
-
         generation = RowCache.BYPASSED;
         this.committed = committed;
         this.overlay = overlay;
