@@ -1,10 +1,10 @@
 package io.varve.bench.compare;
 
-import static io.varve.bench.system.Markdown.number;
 import static java.util.Comparator.comparing;
 
 import io.varve.bench.data.Keys;
 import io.varve.bench.store.Engine;
+import io.varve.bench.system.Samples;
 import io.varve.bench.workload.Workload;
 import java.util.Arrays;
 import java.util.List;
@@ -55,16 +55,11 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
     }
 
     double median(Engine engine, Workload workload, Figure figure) {
-        double[] sorted = sorted(engine, workload, figure);
-        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return Samples.median(samples(engine, workload, figure));
     }
 
     String medianAndRange(Engine engine, Workload workload, Figure figure) {
-        double[] sorted = sorted(engine, workload, figure);
-        String median = number(median(engine, workload, figure));
-        return sorted.length < 2
-                ? median
-                : median + " (" + number(sorted[0]) + " to " + number(sorted[sorted.length - 1]) + ")";
+        return Samples.medianAndRange(samples(engine, workload, figure));
     }
 
     /** Of the median throughputs. NaN if one of the peer's engines has other results but lacks this one. */
@@ -85,13 +80,12 @@ record Scoreboard(long cells, Keys keys, List<ResultFolder.Saved> trials) {
                 .count();
     }
 
-    private double[] sorted(Engine engine, Workload workload, Figure figure) {
+    private List<Double> samples(Engine engine, Workload workload, Figure figure) {
         return select(trials, id -> id.engine() == engine).stream()
                 .flatMap(trial -> trial.measurements().stream())
                 .filter(each -> each.workload() == workload && each.figure() == figure && !Double.isNaN(each.value()))
-                .mapToDouble(Measurement::value)
-                .sorted()
-                .toArray();
+                .map(Measurement::value)
+                .toList();
     }
 
     private static List<ResultFolder.Saved> select(List<ResultFolder.Saved> trials, Predicate<TrialId> wanted) {

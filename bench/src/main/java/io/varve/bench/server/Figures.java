@@ -1,8 +1,8 @@
 package io.varve.bench.server;
 
 import io.varve.bench.system.Markdown;
+import io.varve.bench.system.Samples;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,24 +30,14 @@ final class Figures {
         System.out.println(Markdown.header(1, titles));
         figures.forEach((figure, samples) -> {
             List<Double> medians =
-                    samples.values().stream().map(Figures::median).toList();
+                    samples.values().stream().map(Samples::median).toList();
             List<String> cells = new ArrayList<>(List.of(figure));
-            samples.values()
-                    .forEach(each -> cells.add("%s (%s to %s)"
-                            .formatted(
-                                    Markdown.number(median(each)),
-                                    Markdown.number(Collections.min(each)),
-                                    Markdown.number(Collections.max(each)))));
+            samples.values().forEach(each -> cells.add(Samples.medianAndRange(each)));
             if (both) {
                 cells.add(String.format(Locale.ROOT, "%.3f", medians.get(0) / medians.get(1)));
             }
             System.out.println(Markdown.row(cells));
         });
-    }
-
-    static double median(List<Double> samples) {
-        List<Double> sorted = samples.stream().sorted().toList();
-        return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
     }
 
     static String name(Enum<?> constant) {

@@ -3,6 +3,7 @@ package io.varve.bench.server;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import io.varve.bench.data.WrongAnswerException;
+import io.varve.bench.system.Samples;
 import io.varve.bench.system.ScratchFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -127,7 +128,7 @@ public final class VectorsCommand implements Callable<Integer> {
                     .count();
         }
         String title = oneIn > 1 ? "search of one in " + oneIn : "search of all";
-        figures.record(contender, title + ", median ms", Figures.median(millis.subList(queries, millis.size())));
+        figures.record(contender, title + ", median ms", Samples.median(millis.subList(queries, millis.size())));
         figures.record(contender, title + ", recall, %", 100.0 * (double) right / (queries * NEIGHBOURS));
     }
 

@@ -1,6 +1,7 @@
 package io.varve.bench.janusgraph;
 
 import io.varve.bench.system.Markdown;
+import io.varve.bench.system.Samples;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ final class Results {
         List<String> lines = new ArrayList<>(List.of(Markdown.header(1, titles)));
         figures.forEach((name, values) -> {
             List<String> cells = new ArrayList<>(List.of(name));
-            backends.forEach(backend -> cells.add(describe(values.getOrDefault(backend, List.of()))));
+            backends.forEach(backend -> cells.add(Samples.medianAndRange(values.getOrDefault(backend, List.of()))));
             boolean isRate = Stream.of(Workload.values())
                     .anyMatch(each -> each.toString().equals(name));
             cells.add(isRate ? Markdown.number(ratio(values)) : "");
@@ -46,22 +47,9 @@ final class Results {
     private static double ratio(Map<Backend, List<Double>> rates) {
         double best = rates.entrySet().stream()
                 .filter(each -> each.getKey() != Backend.VARVE)
-                .mapToDouble(each -> median(each.getValue()))
+                .mapToDouble(each -> Samples.median(each.getValue()))
                 .max()
                 .orElse(Double.NaN);
-        return median(rates.getOrDefault(Backend.VARVE, List.of())) / best;
-    }
-
-    private static String describe(List<Double> values) {
-        List<String> sorted = values.stream().sorted().map(Markdown::number).toList();
-        String range = sorted.size() < 2 ? "" : " (" + sorted.get(0) + " to " + sorted.get(sorted.size() - 1) + ")";
-        return Markdown.number(median(values)) + range;
-    }
-
-    private static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return sorted.isEmpty()
-                ? Double.NaN
-                : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        return Samples.median(rates.getOrDefault(Backend.VARVE, List.of())) / best;
     }
 }

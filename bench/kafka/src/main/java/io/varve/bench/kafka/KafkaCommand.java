@@ -2,6 +2,7 @@ package io.varve.bench.kafka;
 
 import io.varve.bench.system.ChildJvm;
 import io.varve.bench.system.Markdown;
+import io.varve.bench.system.Samples;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,11 +81,10 @@ public final class KafkaCommand implements Callable<Integer> {
                     rates.computeIfAbsent(contender, any -> new ArrayList<>()).add(measure(contender, job));
                 }
             }
-            List<Double> medians =
-                    rates.values().stream().map(KafkaCommand::median).toList();
+            List<Double> medians = rates.values().stream().map(Samples::median).toList();
             List<String> cells =
                     new ArrayList<>(List.of(job.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
-            medians.forEach(rate -> cells.add(Markdown.number(rate)));
+            rates.values().forEach(each -> cells.add(Samples.medianAndRange(each)));
             cells.add(Markdown.number(medians.get(0) / Math.max(medians.get(1), medians.get(2))));
             System.out.println(Markdown.row(cells));
         }
@@ -99,10 +99,5 @@ public final class KafkaCommand implements Callable<Integer> {
             throw new IOException(job + " failed on " + contender);
         }
         return Double.parseDouble(output.get(output.size() - 1));
-    }
-
-    private static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 }
