@@ -1,5 +1,6 @@
 package io.varve;
 
+import static io.varve.SimulatedStore.filled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -147,8 +148,7 @@ class AssignedTimestampsTest {
     }
 
     private Batch large(Batch batch) {
-        IntStream.range(0, 100).forEach(name -> batch.put(family, "large", name, "v".repeat(100)));
-        return batch;
+        return filled(batch, family, "large", 100);
     }
 
     private long put(String row) {

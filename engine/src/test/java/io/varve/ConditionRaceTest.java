@@ -1,5 +1,6 @@
 package io.varve;
 
+import static io.varve.SimulatedStore.filled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.core.internal.batch.BatchWriter;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,8 +110,6 @@ class ConditionRaceTest {
     }
 
     private void commitLargeBatch() {
-        Batch batch = store.db.batch();
-        IntStream.range(0, 100).forEach(name -> batch.put(family, "b", name, "v".repeat(100)));
-        batch.commit();
+        filled(store.db.batch(), family, "b", 100).commit();
     }
 }

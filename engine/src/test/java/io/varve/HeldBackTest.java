@@ -1,5 +1,6 @@
 package io.varve;
 
+import static io.varve.SimulatedStore.filled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.varve.core.internal.system.Scheduler.Lane;
@@ -7,7 +8,6 @@ import io.varve.engine.internal.write.Priority;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +63,6 @@ class HeldBackTest {
     }
 
     private void write(ColumnFamily<String, Integer, String> family, int cells) {
-        Batch batch = store.db.batch();
-        IntStream.range(0, cells).forEach(name -> batch.put(family, "r", name, "v".repeat(100)));
-        batch.commit();
+        filled(store.db.batch(), family, "r", cells).commit();
     }
 }

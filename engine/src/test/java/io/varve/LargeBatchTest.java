@@ -1,5 +1,6 @@
 package io.varve;
 
+import static io.varve.SimulatedStore.filled;
 import static io.varve.SimulatedStore.names;
 import static io.varve.SimulatedStore.values;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -273,7 +274,6 @@ class LargeBatchTest {
     }
 
     private Batch barelyLarge(Batch batch) {
-        IntStream.range(0, 50).forEach(name -> batch.put(family, "r", name, VALUE));
-        return batch;
+        return filled(batch, family, "r", 50);
     }
 }

@@ -108,6 +108,14 @@ final class SimulatedStore implements AutoCloseable {
         return files(".sst").stream().mapToLong(disk::size).sum();
     }
 
+    /** Adds cells of 100 bytes, named from 0 up. Under {@link Seams#TINY}, 50 make a large batch. */
+    static Batch filled(Batch batch, ColumnFamily<String, Integer, String> family, String row, int cells) {
+        for (int name = 0; name < cells; name++) {
+            batch.put(family, row, name, "v".repeat(100));
+        }
+        return batch;
+    }
+
     static <N, V> List<N> names(Query<?, N, V> query) {
         return query.list().stream().map(Column::name).toList();
     }
